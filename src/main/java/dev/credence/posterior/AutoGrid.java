@@ -1,0 +1,75 @@
+package dev.credence.posterior;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Lays cells where a continuous posterior has its mass, by walking outwards from the peak in steps
+ * that follow the density's curvature.
+ *
+ * <p>The walk is in log-odds, where both tails of the log density are straight lines. That gives
+ * one method for 3 per million, for 10^12 trials, and for J-shaped priors with mass at 1e-20.
+ */
+final class AutoGrid extends Grid {
+  /** The walk ends where the log density has dropped this far; about 1e-7 of the mass is left. */
+  private static final double DEPTH = 15;
+
+  private final Prior.Beta prior;
+
+  AutoGrid(Prior.Beta prior, Inspection inspection) {
+    super(inspection);
+    this.prior = prior;
+  }
+
+  @Override
+  public Posterior posterior(double successes, double failures) {
+    Density density =
+        new Density(prior.a(), prior.b(), successes, failures, falseAlarmRate, missRate);
+    boolean mirrored = density.peak() > 0;
+    if (mirrored) {
+      density = density.mirrored();
+    }
+    List<Cell> cells = walk(density, -1);
+    Collections.reverse(cells);
+    cells.addAll(walk(density, 1));
+    return CellPosterior.of(cells, density.peak(), mirrored);
+  }
+
+  private static List<Cell> walk(Density density, int direction) {
+    // A gentle tail is long, and so holds mass at a lower height.
+    double floor = -DEPTH + Math.log(Math.min(1, density.gentlestTail()));
+    List<Cell> cells = new ArrayList<>(64);
+    Density.Point reached = density.at(0);
+    double width = direction;
+    while (reached.logHeight() > floor) {
+      Cell cell = Cell.of(density, reached, width);
+      double slack = cell.slack();
+      // Below 1e-11, a hundredth of the finest cell that 2^53 trials need, only rounding is left.
+      if (slack > 0.8 || Math.abs(width) < 1e-11) {
+        cells.add(cell);
+        reached = direction > 0 ? cell.to() : cell.from();
+        width *= Math.max(0.8, Math.min(2, slack));
+      } else {
+        width *= slack > 0.125 ? slack : 0.125;
+      }
+    }
+    return cells;
+  }
+
+  @Override
+  public boolean isExact() {
+    return false;
+  }
+
+  @Override
+  public List<BigInteger> exactWeights(int successes, int failures) {
+    throw new IllegalStateException("the auto grid has no exact weights");
+  }
+
+  @Override
+  double[] nearestAllowed(double observed) {
+    return new double[] {Math.max(falseAlarmRate, Math.min(1 - missRate, observed))};
+  }
+}

@@ -1,0 +1,146 @@
+package dev.credence.posterior;
+
+import dev.credence.probability.Discrete;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** posterior[i] ∝ prior[i] · q[i]^successes · (1 − q[i])^failures, worked out in logs. */
+final class FixedGrid extends Grid {
+  private final double[] support;
+  private final List<BigDecimal> reported;
+  private final @Nullable List<BigInteger> exactPrior;
+  private final double[] logPrior;
+  private final double[] logYes;
+  private final double[] logNo;
+
+  /** q at each point that has prior weight, ascending. */
+  private final double[] allowed;
+
+  FixedGrid(List<BigDecimal> points, Prior prior, Inspection inspection) {
+    super(inspection);
+    List<Integer> ascending = ascendingOrder(points);
+    support = ascending.stream().mapToDouble(i -> points.get(i).doubleValue()).toArray();
+    reported = ascending.stream().map(points::get).map(inspection::reported).toList();
+    logYes = reported.stream().mapToDouble(FixedGrid::log).toArray();
+    logNo = reported.stream().mapToDouble(q -> log(BigDecimal.ONE.subtract(q))).toArray();
+    if (prior instanceof Prior.Beta beta) {
+      exactPrior = null;
+      logPrior = BetaMass.logsAround(support, beta);
+    } else {
+      Discrete weights = weights(prior, points.size());
+      exactPrior = ascending.stream().map(weights.weights()::get).toList();
+      logPrior = ascending.stream().mapToDouble(weights::score).toArray();
+    }
+    if (indexes().noneMatch(i -> Double.isFinite(logPrior[i] + logYes[i] + logNo[i]))) {
+      throw new IllegalArgumentException(
+          "the grid needs a point strictly between 0 and 1 that has prior weight, or a success"
+              + " followed by a failure would be impossible");
+    }
+    allowed =
+        indexes()
+            .filter(i -> Double.isFinite(logPrior[i]))
+            .mapToDouble(i -> reported.get(i).doubleValue())
+            .toArray();
+  }
+
+  private static List<Integer> ascendingOrder(List<BigDecimal> points) {
+    if (points.isEmpty() || points.size() > GridPoints.MAX) {
+      throw new IllegalArgumentException(
+          "a grid must have 1 to %d points, but has %d".formatted(GridPoints.MAX, points.size()));
+    }
+    Set<Double> seen = new HashSet<>();
+    for (BigDecimal point : points) {
+      if (point.signum() < 0 || point.compareTo(BigDecimal.ONE) > 0) {
+        throw new IllegalArgumentException("grid points must be from 0 to 1, but one is " + point);
+      }
+      if (!seen.add(point.doubleValue())) {
+        throw new IllegalArgumentException("the grid has the point " + point + " twice");
+      }
+    }
+    return IntStream.range(0, points.size())
+        .boxed()
+        .sorted(Comparator.comparing(points::get))
+        .toList();
+  }
+
+  private static Discrete weights(Prior prior, int points) {
+    Discrete weights =
+        prior instanceof Prior.Weighted given ? given.weights() : Discrete.uniform(points);
+    if (weights.weights().size() != points) {
+      throw new IllegalArgumentException(
+          "the prior has %d weights for the grid's %d points"
+              .formatted(weights.weights().size(), points));
+    }
+    return weights;
+  }
+
+  /**
+   * Near 1 a double has lost the digits that matter, so the distance from 1 is taken in decimal.
+   */
+  private static double log(BigDecimal probability) {
+    return probability.doubleValue() < 0.5
+        ? Math.log(probability.doubleValue())
+        : Math.log1p(probability.subtract(BigDecimal.ONE).doubleValue());
+  }
+
+  @Override
+  public Posterior posterior(double successes, double failures) {
+    double[] probs = new double[support.length];
+    double highest = Double.NEGATIVE_INFINITY;
+    for (int i = 0; i < probs.length; i++) {
+      probs[i] = logPrior[i] + times(successes, logYes[i]) + times(failures, logNo[i]);
+      highest = Math.max(highest, probs[i]);
+    }
+    for (int i = 0; i < probs.length; i++) {
+      probs[i] = Math.exp(probs[i] - highest);
+    }
+    return new PointPosterior(support, Posterior.normalize(probs));
+  }
+
+  /** An outcome that was never seen rules nothing out, even where it is impossible. */
+  private static double times(double count, double log) {
+    return count == 0 ? 0 : count * log;
+  }
+
+  @Override
+  public boolean isExact() {
+    return exactPrior != null;
+  }
+
+  @Override
+  public List<BigInteger> exactWeights(int successes, int failures) {
+    if (exactPrior == null) {
+      throw new IllegalStateException("a Beta prior has no exact weights");
+    }
+    List<BigInteger> prior = exactPrior;
+    // Cancelling common factors before taking powers spares a gcd of the huge results.
+    List<BigInteger> yes = powers(reported, successes);
+    List<BigInteger> no =
+        powers(reported.stream().map(BigDecimal.ONE::subtract).toList(), failures);
+    return Discrete.of(
+            indexes().mapToObj(i -> prior.get(i).multiply(yes.get(i)).multiply(no.get(i))).toList())
+        .weights();
+  }
+
+  private static List<BigInteger> powers(List<BigDecimal> factors, int exponent) {
+    return Discrete.of(factors).weights().stream().map(factor -> factor.pow(exponent)).toList();
+  }
+
+  @Override
+  double[] nearestAllowed(double observed) {
+    int found = Arrays.binarySearch(allowed, observed);
+    int above = found >= 0 ? found : -found - 1;
+    return Arrays.copyOfRange(allowed, Math.max(0, above - 1), Math.min(allowed.length, above + 1));
+  }
+
+  private IntStream indexes() {
+    return IntStream.range(0, support.length);
+  }
+}

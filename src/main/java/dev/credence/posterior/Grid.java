@@ -1,0 +1,73 @@
+package dev.credence.posterior;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+
+/** The rates that a model allows, with its prior and likelihood: turns counts into a posterior. */
+public abstract sealed class Grid permits AutoGrid, FixedGrid {
+  /** Five standard deviations, squared: chance alone passes it less than once in a million. */
+  private static final double POOR_FIT_DEVIANCE = 25;
+
+  final double falseAlarmRate;
+  final double missRate;
+
+  Grid(Inspection inspection) {
+    falseAlarmRate = inspection.falseAlarmRate();
+    missRate = inspection.missRate();
+  }
+
+  /** The rate is any number from 0 to 1. */
+  public static Grid auto(Prior prior, Inspection inspection) {
+    if (prior instanceof Prior.Weighted) {
+      throw new IllegalArgumentException(
+          "prior weights need a fixed grid, with one point for each");
+    }
+    return new AutoGrid(prior instanceof Prior.Beta beta ? beta : new Prior.Beta(1, 1), inspection);
+  }
+
+  /** The rate is one of these points. Prior weights go with the points in the order given. */
+  public static Grid fixed(List<BigDecimal> points, Prior prior, Inspection inspection) {
+    return new FixedGrid(points, prior, inspection);
+  }
+
+  /** Returns the posterior after these counts, which may be fractions. */
+  public abstract Posterior posterior(double successes, double failures);
+
+  /** Returns true if the posterior can be given as whole numbers, by {@link #exactWeights}. */
+  public abstract boolean isExact();
+
+  /** Returns the posterior as whole numbers in lowest terms, one for each point. */
+  public abstract List<BigInteger> exactWeights(int successes, int failures);
+
+  /** Returns the probability that the next outcome is true. */
+  public final double predictive(Posterior posterior) {
+    return (1 - missRate) * posterior.mean() + falseAlarmRate * (1 - posterior.mean());
+  }
+
+  /** Returns true if no rate that this grid allows comes near the counts. */
+  public final boolean fitsPoorly(double successes, double failures) {
+    double trials = successes + failures;
+    if (trials == 0) {
+      return false;
+    }
+    double least = Double.POSITIVE_INFINITY;
+    for (double q : nearestAllowed(successes / trials)) {
+      if (q == successes / trials) {
+        return false;
+      }
+      least = Math.min(least, misfit(successes, trials * q) + misfit(failures, trials * (1 - q)));
+    }
+    return 2 * least > POOR_FIT_DEVIANCE;
+  }
+
+  /** Returns the allowed probabilities of a true outcome that lie on either side of this one. */
+  abstract double[] nearestAllowed(double observed);
+
+  /** One outcome's term of the deviance, written so that large counts do not cancel. */
+  private static double misfit(double seen, double expected) {
+    double excess = seen - expected;
+    double relative = excess / expected;
+    return relative > -1 ? seen * Math.log1p(relative) - excess : expected;
+  }
+}
