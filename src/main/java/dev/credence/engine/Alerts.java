@@ -1,0 +1,102 @@
+package dev.credence.engine;
+
+import dev.credence.message.Alert;
+import dev.credence.model.AlertRule;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reports each change in an alert's state once, and keeps an index of those that are firing. */
+final class Alerts {
+  private static final String FIRING = "firing";
+  private static final String RESOLVED = "resolved";
+
+  private final Table table;
+  private final Consumer<Alert> changes;
+
+  Alerts(Table table, Consumer<Alert> changes) {
+    this.table = table;
+    this.changes = changes;
+  }
+
+  void check(KeyState state, ArmState arm, Beliefs beliefs, long time) {
+    List<AlertRule> rules = state.model.alerts();
+    for (String name : arm.firing) {
+      if (rules.stream().noneMatch(rule -> rule.name().equals(name))) {
+        resolve(state.key, arm, name, null, time);
+      }
+    }
+    for (AlertRule rule : rules) {
+      double probability =
+          rule.probability(beliefs.of(state.model, arm.evidence.inUse(state.clock)).posterior());
+      boolean firing = arm.firing.contains(rule.name());
+      if (probability >= (firing ? AlertRule.RESOLVES_UNDER : rule.confidence())) {
+        if (!firing) {
+          fire(state.key, arm, rule.name(), probability, time);
+        }
+      } else if (firing) {
+        resolve(state.key, arm, rule.name(), probability, time);
+      }
+    }
+  }
+
+  void resolveAll(String key, ArmState arm, long time) {
+    arm.firing.forEach(name -> resolve(key, arm, name, null, time));
+  }
+
+  private void fire(String key, ArmState arm, String name, double probability, long time) {
+    arm.firing = Stream.concat(arm.firing.stream(), Stream.of(name)).toList();
+    Packer row =
+        Packer.versioned().text(key).text(arm.name).text(name).real(probability).number(time);
+    table.put(
+        Section.FIRING.key(key, arm.name, name),
+        row.number(arm.evidence.successes()).number(arm.evidence.trials()).toBytes());
+    report(key, arm, name, FIRING, probability, time);
+  }
+
+  private void resolve(
+      String key, ArmState arm, String name, @Nullable Double probability, long time) {
+    arm.firing = arm.firing.stream().filter(other -> !other.equals(name)).toList();
+    table.put(Section.FIRING.key(key, arm.name, name), null);
+    report(key, arm, name, RESOLVED, probability, time);
+  }
+
+  private void report(
+      String key,
+      ArmState arm,
+      String name,
+      String state,
+      @Nullable Double probability,
+      long time) {
+    changes.accept(
+        new Alert(
+            key,
+            ArmState.visible(arm.name),
+            name,
+            state,
+            probability,
+            Instant.ofEpochMilli(time),
+            arm.evidence.successes(),
+            arm.evidence.trials()));
+  }
+
+  /** Returns alerts that are firing, each as it was when it fired. */
+  static List<Alert> firing(Table table, int limit) {
+    return Section.scan(table, Section.FIRING.key(), null, limit).stream()
+        .map(row -> new Unpacker(row.value()))
+        .map(
+            in ->
+                new Alert(
+                    in.text(),
+                    in.optionalText(),
+                    in.text(),
+                    FIRING,
+                    in.real(),
+                    Instant.ofEpochMilli(in.number()),
+                    in.number(),
+                    in.number()))
+        .toList();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.credence.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.credence.message.Request;
+import java.util.List;
+
+/** A request on its way to the shard of its key. */
+@SuppressWarnings("ArrayRecordComponent")
+record Ask(Request request, long readAt, Origin origin, byte[] baggage) {
+  void write(Packer out) {
+    out.text(request.key()).text(request.id()).texts(requireNonNullElse(request.arms(), List.of()));
+    origin.write(out.text(request.stickyKey()).flag(request.explain()).number(readAt));
+    out.block(baggage);
+  }
+
+  static Ask read(Unpacker in) {
+    String key = in.text();
+    String id = in.optionalText();
+    List<String> arms = in.texts();
+    Request request =
+        new Request(key, id, arms.isEmpty() ? null : arms, in.optionalText(), in.flag());
+    return new Ask(request, in.number(), Origin.read(in), in.block());
+  }
+}

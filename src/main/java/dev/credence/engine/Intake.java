@@ -1,0 +1,97 @@
+package dev.credence.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.credence.message.Event;
+import dev.credence.message.Forget;
+import dev.credence.message.Observation;
+import dev.credence.message.Request;
+import dev.credence.message.Reward;
+import dev.credence.model.Rules;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first stage. It sums a batch of events by key, so that what crosses the network is a delta
+ * for each key and not a record for each event, and sorts out the events that cannot be summed.
+ */
+public final class Intake {
+  /** Larger counts travel alone, so that one which passes the limit takes no neighbour with it. */
+  private static final long MOST_TRIALS_SUMMED = 1L << 30;
+
+  final List<Change> changes = new ArrayList<>();
+  final List<Sighting> sightings = new ArrayList<>();
+  private final List<Ask> asks = new ArrayList<>();
+  private final Sums sums;
+  private long stamp;
+
+  /** Creates an empty intake. */
+  public Intake(Rules rules) {
+    sums = new Sums(rules, Change.UNSTAMPED, changes);
+  }
+
+  /** Takes one event. If it throws {@link BadInput}, nothing has changed. */
+  public void add(Event event, Envelope envelope, long now) {
+    if (event instanceof Observation observation) {
+      observe(observation, timeOf(observation.time(), envelope, now), now);
+    } else if (event instanceof Reward reward) {
+      long time = timeOf(reward.time(), envelope, now);
+      sightings.add(
+          new Sighting.Claim(
+              reward.trialId(), time, reward.key(), reward.arm(), envelope.origin(), false));
+    } else if (event instanceof Forget forget) {
+      sums.close(forget.key());
+      changes.add(new Change.Erase(forget.key(), forget.arm(), stampAt(now)));
+      stamp++;
+    } else if (event instanceof Request request) {
+      asks.add(new Ask(request, now, envelope.origin(), envelope.baggage()));
+    }
+  }
+
+  private void observe(Observation seen, long time, long now) {
+    String arm = requireNonNullElse(seen.arm(), ArmState.NO_ARM);
+    if (seen.trialId() != null) {
+      sightings.add(
+          new Sighting.Trial(
+              seen.trialId(), time, seen.key(), arm, stampAt(now), seen.successes() > 0));
+    } else {
+      Evidence sum =
+          seen.trials() > MOST_TRIALS_SUMMED
+              ? sums.start(seen.key(), arm)
+              : sums.of(seen.key(), arm);
+      sum.add(seen.successes(), seen.trials(), time);
+    }
+  }
+
+  /** A time in the future would age all of a key's evidence at once, so it is not believed. */
+  private static long timeOf(@Nullable Instant stated, Envelope envelope, long now) {
+    if (stated != null && stated.getEpochSecond() <= now / 1000 && stated.toEpochMilli() <= now) {
+      return stated.toEpochMilli();
+    }
+    long timestamp = envelope.timestamp();
+    return timestamp >= 0 && timestamp <= now ? timestamp : now;
+  }
+
+  /** Microseconds, so that stamps from different partitions compare, and never falling. */
+  private long stampAt(long now) {
+    stamp = Math.max(stamp, now * 1000);
+    return stamp;
+  }
+
+  /** Hands over all that was added, as parcels for the shards and for the attributors. */
+  public void drain(int partitions, Parcel.Sink shards, Parcel.Sink attributors) {
+    Parcel.ofChanges(changes, partitions, shards);
+    Parcel.ofAsks(asks, partitions, shards);
+    Parcel.ofSightings(sightings, partitions, attributors);
+    clear();
+  }
+
+  void clear() {
+    sums.closeAll();
+    changes.clear();
+    sightings.clear();
+    asks.clear();
+  }
+}

@@ -1,0 +1,166 @@
+package dev.credence.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.message.BadInput;
+import dev.credence.message.Request;
+import dev.credence.model.Rules;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/**
+ * One partition of the keys: it takes deltas, publishes and decides.
+ *
+ * <p>A parcel of deltas is written to a journal as one row and applied on the heap. A key's own
+ * rows are written only when it is published, one interval after it first changed. So the store
+ * does work for each snapshot and not for each delta, and the journal is also the durable record of
+ * what is still to be published: after a crash, replaying it brings back both the counts and the
+ * debt.
+ */
+public final class Shard {
+  private final long interval;
+  private final long heapBudget;
+  private final Outputs outputs;
+  private final StoredQueue journal;
+  private final StoredQueue waiting;
+  private final Ledger ledger;
+  private final Publisher publisher;
+  private final Sweeper sweeper;
+
+  /** The first parcel of {@link #waiting}, once it has been read. */
+  private List<Ask> firstWaiting = List.of();
+
+  /**
+   * Resumes from what the tables hold.
+   *
+   * @param keys holds the counts
+   * @param queues holds short-lived rows, which would only make work for compaction among the keys
+   * @param heapBudget in bytes; past it, changed keys are published before they are due
+   */
+  public Shard(Rules rules, Table keys, Table queues, long heapBudget, Outputs outputs, long now) {
+    this.interval = rules.snapshotInterval().toMillis();
+    this.heapBudget = heapBudget;
+    this.outputs = outputs;
+    journal = new StoredQueue(queues, Section.JOURNAL);
+    waiting = new StoredQueue(queues, Section.WAITING);
+    Forgotten forgotten = new Forgotten(keys);
+    ledger = new Ledger(new KeyStore(rules, keys), forgotten);
+    publisher = new Publisher(rules, keys, outputs);
+    sweeper = new Sweeper(rules, keys, ledger, forgotten, now);
+    for (long entry = journal.first(); entry < journal.next(); entry++) {
+      ledger.apply(Parcel.changes(journal.get(entry)), entry, now, reportedBefore -> {});
+    }
+  }
+
+  /**
+   * Takes a parcel from an {@link Intake} or an {@link Attributor}. Requests wait until {@code
+   * progress} shows that the observations sent before them, on any partition, are here too.
+   */
+  public void accept(byte[] parcel, long now, Progress progress) {
+    if (Parcel.holdsAsks(parcel)) {
+      List<Ask> asks = Parcel.asks(parcel);
+      if (waiting.isEmpty() && isReady(asks, now, progress)) {
+        asks.forEach(ask -> answer(ask, now));
+      } else {
+        waiting.add(parcel);
+      }
+    } else {
+      change(parcel, now);
+    }
+  }
+
+  private void change(byte[] parcel, long now) {
+    ledger.apply(Parcel.changes(parcel), journal.add(parcel), now, outputs::refusal);
+    if (ledger.heapBytes() > heapBudget) {
+      publishWhile(oldest -> ledger.heapBytes() > heapBudget, now);
+    }
+  }
+
+  /** Returns true if requests are waiting for {@link #answerWaiting}. */
+  public boolean hasWaiting() {
+    return !waiting.isEmpty();
+  }
+
+  /** Answers the requests that need wait no longer, for as long as the budget allows. */
+  public void answerWaiting(long now, Progress progress, BooleanSupplier budget) {
+    while (!waiting.isEmpty() && budget.getAsBoolean()) {
+      if (firstWaiting.isEmpty()) {
+        firstWaiting = Parcel.asks(waiting.get(waiting.first()));
+      }
+      if (!isReady(firstWaiting, now, progress)) {
+        return;
+      }
+      firstWaiting.forEach(ask -> answer(ask, now));
+      firstWaiting = List.of();
+      waiting.removeBefore(waiting.first() + 1);
+    }
+  }
+
+  private static boolean isReady(List<Ask> asks, long now, Progress progress) {
+    long readAt = asks.get(asks.size() - 1).readAt();
+    // A reader whose clock is far ahead must not hold its requests up until ours gets there.
+    return progress.reached(readAt > now + 1000 ? 0 : readAt);
+  }
+
+  private void answer(Ask ask, long now) {
+    Request request = ask.request();
+    try {
+      outputs.decision(
+          publisher.decider().decide(request, ledger.version(request.key()), ledger::current, now),
+          ask.baggage());
+    } catch (BadInput bad) {
+      outputs.refusal(
+          new Refusal(bad.reason(), requireNonNull(bad.getMessage()), ask.origin(), request));
+    }
+  }
+
+  /** Returns the earliest time at which {@link #publishDue} has work. */
+  public long nextDue() {
+    KeyState oldest = ledger.oldest();
+    return Math.min(
+        sweeper.nextDue(), oldest == null ? Long.MAX_VALUE : oldest.changedAt + interval);
+  }
+
+  /** Returns the time of the oldest change that is not yet published, or the end of time. */
+  public long oldestChange() {
+    KeyState oldest = ledger.oldest();
+    return oldest == null ? Long.MAX_VALUE : oldest.changedAt;
+  }
+
+  /** Publishes the keys that are due, oldest first, for as long as the budget allows. */
+  public void publishDue(long now, Progress progress, BooleanSupplier budget) {
+    Sweeper.Findings findings =
+        new Sweeper.Findings() {
+          @Override
+          public void outdated(KeyState state, long time) {
+            publish(state, time);
+          }
+
+          @Override
+          public void expired(List<Change> erasures, long time) {
+            Parcel.ofChanges(erasures, 1, (partition, parcel) -> change(parcel, time));
+          }
+        };
+    publishWhile(oldest -> oldest.changedAt + interval <= now && budget.getAsBoolean(), now);
+    // At least one step, so that busy keys cannot starve the quiet ones.
+    boolean more;
+    do {
+      more = sweeper.step(now, progress, findings);
+    } while (more && budget.getAsBoolean());
+  }
+
+  private void publishWhile(Predicate<KeyState> wanted, long now) {
+    KeyState oldest = ledger.oldest();
+    while (oldest != null && wanted.test(oldest)) {
+      publish(oldest, now);
+      oldest = ledger.oldest();
+    }
+    journal.removeBefore(oldest == null ? journal.next() : oldest.changedBy);
+  }
+
+  private void publish(KeyState state, long now) {
+    publisher.publish(state, now);
+    ledger.settle(state);
+  }
+}

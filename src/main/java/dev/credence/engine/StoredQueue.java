@@ -1,0 +1,64 @@
+package dev.credence.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+
+/** A queue in a table. Entries are numbered from 1, and a number is never used again. */
+final class StoredQueue {
+  private final Table table;
+  private final Section section;
+  private long first = 1;
+  private long next = 1;
+
+  StoredQueue(Table table, Section section) {
+    this.table = table;
+    this.section = section;
+    // Stored bounds spare a scan, which would have to step over every deleted entry.
+    byte[] bounds = table.get(section.key());
+    if (bounds != null) {
+      Unpacker in = new Unpacker(bounds);
+      first = in.number();
+      next = in.number();
+    }
+  }
+
+  long first() {
+    return first;
+  }
+
+  long next() {
+    return next;
+  }
+
+  boolean isEmpty() {
+    return first == next;
+  }
+
+  byte[] get(long number) {
+    return requireNonNull(table.get(key(number)), "a queued entry is missing from the store");
+  }
+
+  long add(byte[] entry) {
+    table.put(key(next++), entry);
+    saveBounds();
+    return next - 1;
+  }
+
+  void removeBefore(long number) {
+    if (first < number) {
+      while (first < number) {
+        table.put(key(first++), null);
+      }
+      saveBounds();
+    }
+  }
+
+  private void saveBounds() {
+    table.put(section.key(), Packer.versioned().number(first).number(next).toBytes());
+  }
+
+  private byte[] key(long number) {
+    return ByteBuffer.allocate(1 + Long.BYTES).put(section.key()).putLong(number).array();
+  }
+}

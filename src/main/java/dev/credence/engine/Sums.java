@@ -1,0 +1,59 @@
+package dev.credence.engine;
+
+import dev.credence.model.Rules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds evidence up by key and arm. A delta joins the list when its first event comes, then grows.
+ */
+final class Sums {
+  /** Most keys have no arms, so that case needs no second lookup. */
+  private static final class KeySums {
+    @Nullable Evidence armless;
+    @Nullable Map<String, Evidence> byArm;
+  }
+
+  private final Rules rules;
+  private final long stamp;
+  private final List<Change> changes;
+  private final Map<String, KeySums> open = new HashMap<>();
+
+  Sums(Rules rules, long stamp, List<Change> changes) {
+    this.rules = rules;
+    this.stamp = stamp;
+    this.changes = changes;
+  }
+
+  Evidence of(String key, String arm) {
+    KeySums sums = open.computeIfAbsent(key, unused -> new KeySums());
+    if (arm.isEmpty()) {
+      if (sums.armless == null) {
+        sums.armless = start(key, arm);
+      }
+      return sums.armless;
+    }
+    if (sums.byArm == null) {
+      sums.byArm = new HashMap<>();
+    }
+    return sums.byArm.computeIfAbsent(arm, unused -> start(key, arm));
+  }
+
+  /** Returns a new delta that nothing else will be added to. */
+  Evidence start(String key, String arm) {
+    Evidence evidence = new Evidence(rules.modelFor(key).memory());
+    changes.add(new Change.Delta(key, arm, stamp, evidence));
+    return evidence;
+  }
+
+  /** Makes the key's later events start new deltas, after whatever joins the list now. */
+  void close(String key) {
+    open.remove(key);
+  }
+
+  void closeAll() {
+    open.clear();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.credence.engine;
+
+import dev.credence.model.Model;
+import dev.credence.model.Rules;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Visits stored keys that no event touches: to publish them again after the settings have changed,
+ * and to expire them. It also clears out old marks of forgetting. All of it in small steps.
+ */
+final class Sweeper {
+  private static final int PAGE = 64;
+  private static final long NEVER = Long.MAX_VALUE;
+
+  /** Takes what a sweep finds. */
+  interface Findings {
+    void outdated(KeyState state, long now);
+
+    void expired(List<Change> erasures, long now);
+  }
+
+  private final Rules rules;
+  private final Table table;
+  private final KeyStore store;
+  private final Ledger ledger;
+  private final Forgotten forgotten;
+  private final long keysPeriod;
+  private final long marksLifetime;
+
+  private boolean settingsChanged;
+  private long keysDue;
+  private long marksDue;
+  private @Nullable String sweptTo;
+
+  Sweeper(Rules rules, Table table, Ledger ledger, Forgotten forgotten, long now) {
+    this.rules = rules;
+    this.table = table;
+    this.store = new KeyStore(rules, table);
+    this.ledger = ledger;
+    this.forgotten = forgotten;
+    keysPeriod =
+        rules.models().stream()
+            .map(Model::expireAfter)
+            .filter(Objects::nonNull)
+            .mapToLong(
+                limit ->
+                    Math.max(1000, Math.min(limit.toMillis() / 10, Duration.ofHours(1).toMillis())))
+            .min()
+            .orElse(NEVER);
+    marksLifetime = 2 * rules.attributionRetention().toMillis();
+    byte[] swept = table.get(Section.SETTINGS.key());
+    settingsChanged = swept == null || new Unpacker(swept).number() != rules.fingerprint();
+    keysDue = settingsChanged || keysPeriod != NEVER ? now : NEVER;
+    marksDue = now;
+  }
+
+  long nextDue() {
+    return Math.min(keysDue, forgotten.any() ? marksDue : NEVER);
+  }
+
+  /** Does a little of what is due. Returns false if there is nothing that can be done now. */
+  boolean step(long now, Progress progress, Findings findings) {
+    // Nothing may expire until the input has been read up to the time at which that is judged.
+    if (keysDue <= now && (keysPeriod == NEVER || progress.reached(keysDue))) {
+      sweepKeys(now, findings);
+      return true;
+    }
+    if (forgotten.any() && marksDue <= now && progress.reached(marksDue)) {
+      if (!forgotten.sweep(marksDue - marksLifetime)) {
+        marksDue = now + marksLifetime;
+      }
+      return true;
+    }
+    return false;
+  }
+
+  private void sweepKeys(long now, Findings findings) {
+    List<String> keys = store.keys("", sweptTo, PAGE);
+    for (String key : keys) {
+      sweptTo = key;
+      if (settingsChanged || rules.modelFor(key).expireAfter() != null) {
+        KeyState state = ledger.current(key);
+        List<ArmState> expired = state.expiredAt(keysDue);
+        if (!expired.isEmpty()) {
+          findings.expired(
+              expired.stream()
+                  .<Change>map(arm -> new Change.Erase(key, arm.name, Change.UNSTAMPED))
+                  .toList(),
+              now);
+        } else if (!ledger.isChanged(key) && state.arms().stream().anyMatch(arm -> arm.changed)) {
+          findings.outdated(state, now);
+          if (state.size() > PAGE) {
+            return; // One such key is work enough for a step.
+          }
+        }
+      }
+    }
+    if (keys.isEmpty()) {
+      finishKeys(now);
+    }
+  }
+
+  private void finishKeys(long now) {
+    if (settingsChanged) {
+      table.put(Section.SETTINGS.key(), Packer.versioned().number(rules.fingerprint()).toBytes());
+      settingsChanged = false;
+    }
+    sweptTo = null;
+    keysDue = keysPeriod == NEVER ? NEVER : now + keysPeriod;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.credence.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The trials and rewards that share one id, and the rules by which they meet. */
+final class TrialRow {
+  /** Keeps a row under 1 MB, and the work for one event small. */
+  static final int MOST_ENTRIES = 500;
+
+  /** Takes what a sighting adds to the counts. */
+  interface Counter {
+    void count(Sighting.Trial trial, long successes, long trials);
+  }
+
+  /** What became of a sighting. */
+  enum Result {
+    KEPT,
+    ABSORBED,
+    NO_ROOM
+  }
+
+  /** A sighting, with the number of the batch that brought it. */
+  private record Entry(long batch, Sighting sighting) {}
+
+  private final List<Entry> entries;
+  private final long window;
+  private boolean changed;
+
+  TrialRow(String id, byte @Nullable [] stored, long window) {
+    this.window = window;
+    entries =
+        stored == null
+            ? new ArrayList<>()
+            : new Unpacker(stored).rest(in -> new Entry(in.number(), Sighting.read(id, in)));
+  }
+
+  Result add(Sighting sighting, long batch, Counter counter) {
+    return sighting instanceof Sighting.Trial trial
+        ? addTrial(trial, batch, counter)
+        : addClaim((Sighting.Claim) sighting, batch, counter);
+  }
+
+  private Result addTrial(Sighting.Trial trial, long batch, Counter counter) {
+    for (int i = 0; i < entries.size(); i++) {
+      if (entries.get(i).sighting instanceof Sighting.Trial known
+          && known.key().equals(trial.key())
+          && known.arm().equals(trial.arm())
+          && near(known, trial)) {
+        if (trial.success()) {
+          flip(i, known, counter);
+        }
+        return Result.ABSORBED;
+      }
+    }
+    if (entries.size() >= MOST_ENTRIES) {
+      return Result.NO_ROOM;
+    }
+    boolean success = trial.success();
+    for (int i = 0; i < entries.size(); i++) {
+      if (entries.get(i).sighting instanceof Sighting.Claim claim
+          && claim.names(trial)
+          && near(claim, trial)) {
+        replace(i, claim.withMatch());
+        success = true;
+      }
+    }
+    counter.count(trial, success ? 1 : 0, 1);
+    return keep(success ? trial.succeeded() : trial, batch);
+  }
+
+  private Result addClaim(Sighting.Claim claim, long batch, Counter counter) {
+    boolean matched = false;
+    for (int i = 0; i < entries.size(); i++) {
+      if (entries.get(i).sighting instanceof Sighting.Trial trial
+          && claim.names(trial)
+          && near(claim, trial)) {
+        flip(i, trial, counter);
+        matched = true;
+      }
+    }
+    if (entries.size() >= MOST_ENTRIES) {
+      return matched ? Result.ABSORBED : Result.NO_ROOM;
+    }
+    // Even a matched reward stays: another key's trial with this id may still be on its way.
+    return keep(matched ? claim.withMatch() : claim, batch);
+  }
+
+  private boolean near(Sighting one, Sighting other) {
+    return Math.abs(one.time() - other.time()) <= window;
+  }
+
+  private void flip(int index, Sighting.Trial trial, Counter counter) {
+    if (!trial.success()) {
+      replace(index, trial.succeeded());
+      counter.count(trial, 1, 0);
+    }
+  }
+
+  private void replace(int index, Sighting sighting) {
+    entries.set(index, new Entry(entries.get(index).batch, sighting));
+    changed = true;
+  }
+
+  private Result keep(Sighting sighting, long batch) {
+    entries.add(new Entry(batch, sighting));
+    changed = true;
+    return Result.KEPT;
+  }
+
+  /** Drops what came in this batch or earlier, and reports the rewards that never found a trial. */
+  void dropThrough(long batch, Consumer<Sighting.Claim> unmatched) {
+    while (!entries.isEmpty() && entries.get(0).batch <= batch) {
+      changed = true;
+      if (entries.remove(0).sighting instanceof Sighting.Claim claim && !claim.matched()) {
+        unmatched.accept(claim);
+      }
+    }
+  }
+
+  void saveTo(Table table, byte[] key) {
+    if (changed) {
+      Packer out = Packer.versioned();
+      entries.forEach(entry -> entry.sighting.write(out.number(entry.batch)));
+      table.put(key, entries.isEmpty() ? null : out.toBytes());
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.credence.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a versioned value that a {@link Packer} wrote. */
+final class Unpacker {
+  private final byte[] bytes;
+  private int position;
+
+  Unpacker(byte[] bytes) {
+    this.bytes = bytes;
+    int version = oneByte();
+    if (version != Packer.FORMAT_VERSION) {
+      throw new NewerFormat(version);
+    }
+  }
+
+  int oneByte() {
+    return bytes[position++] & 0xFF;
+  }
+
+  boolean flag() {
+    return oneByte() != 0;
+  }
+
+  long number() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = bytes[position++];
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+  }
+
+  int count() {
+    return Math.toIntExact(number());
+  }
+
+  double real() {
+    return Double.longBitsToDouble(Long.reverseBytes(number()));
+  }
+
+  String text() {
+    int length = count();
+    position += length;
+    return length == 0 ? "" : new String(bytes, position - length, length, UTF_8);
+  }
+
+  @Nullable String optionalText() {
+    String text = text();
+    return text.isEmpty() ? null : text;
+  }
+
+  List<String> texts() {
+    int count = count();
+    return count == 0 ? List.of() : Stream.generate(this::text).limit(count).toList();
+  }
+
+  byte[] block() {
+    int length = count();
+    position += length;
+    return Arrays.copyOfRange(bytes, position - length, position);
+  }
+
+  /** Reads items to the end of the value. */
+  <T> List<T> rest(Function<Unpacker, T> item) {
+    List<T> items = new ArrayList<>();
+    while (position < bytes.length) {
+      items.add(item.apply(this));
+    }
+    return items;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.credence.message;
+
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds on input. Together they keep every record that Credence writes under a broker's 1 MB. */
+public final class Limits {
+  /** The most bytes in a key, as escaped JSON. */
+  public static final int KEY_BYTES = 1024;
+
+  /** The most bytes in an arm, an id or any other name, as escaped JSON. */
+  public static final int NAME_BYTES = 256;
+
+  /** The most arms, or actions, of one key. */
+  public static final int ARMS = 1000;
+
+  /** The most trials of one arm: beyond it, readers of JSON lose count. */
+  public static final long TRIALS = 1L << 53;
+
+  /** The most bytes in an input value. */
+  public static final int VALUE_BYTES = 1_000_000;
+
+  /** The deepest nesting in an input value. */
+  public static final int NESTING = 64;
+
+  /** The most bytes in a request's headers, and in the values of one model's actions. */
+  public static final int ATTACHED_BYTES = 65_536;
+
+  private Limits() {}
+
+  static void checkKey(@Nullable String key) {
+    check("key", key, KEY_BYTES);
+  }
+
+  /** Throws {@link BadInput} for a name that is empty, too long or not Unicode text. */
+  public static void checkName(String field, @Nullable String name) {
+    check(field, name, NAME_BYTES);
+  }
+
+  /** Checks a list of arms, and returns it in name order with each once. */
+  public static List<String> checkArms(List<String> arms) {
+    List<String> distinct = List.copyOf(new TreeSet<>(arms));
+    if (distinct.isEmpty()) {
+      throw new BadInput(Reason.NO_CHOICES, "arms is an empty list");
+    }
+    if (distinct.size() > ARMS) {
+      throw new BadInput(
+          Reason.TOO_MANY_ARMS,
+          "there are %d arms; the limit is %d".formatted(distinct.size(), ARMS));
+    }
+    distinct.forEach(arm -> checkName("arm", arm));
+    return distinct;
+  }
+
+  private static void check(String field, @Nullable String text, int limit) {
+    if (text == null) {
+      return;
+    }
+    if (text.isEmpty()) {
+      throw new BadInput(Reason.BAD_FIELD, field + " is empty");
+    }
+    int bytes = 0;
+    for (int i = 0; i < text.length() && bytes <= limit; ) {
+      int c = text.codePointAt(i);
+      i += Character.charCount(c);
+      bytes += c >= ' ' && c < 0x80 && c != '"' && c != '\\' ? 1 : escapedBytes(field, c);
+    }
+    if (bytes > limit) {
+      throw new BadInput(
+          Reason.TOO_LARGE, field + " is longer than the limit of " + limit + " bytes");
+    }
+  }
+
+  private static int escapedBytes(String field, int codePoint) {
+    if (Character.getType(codePoint) == Character.SURROGATE) {
+      throw new BadInput(Reason.BAD_ENCODING, field + " holds half of a surrogate pair");
+    }
+    if (codePoint < 0x80) {
+      return "\"\\\b\f\n\r\t".indexOf(codePoint) >= 0 ? 2 : 6;
+    }
+    return codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+  }
+}

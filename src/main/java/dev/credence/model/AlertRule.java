@@ -1,0 +1,14 @@
+package dev.credence.model;
+
+import dev.credence.posterior.Posterior;
+
+/** Fires when the rate is strictly above (or below) a limit with enough probability. */
+public record AlertRule(String name, boolean above, double limit, double confidence) {
+  /** Well under any confidence, so that a rate near the limit does not flap. */
+  public static final double RESOLVES_UNDER = 0.5;
+
+  /** Returns the probability of the condition. */
+  public double probability(Posterior posterior) {
+    return above ? posterior.above(limit) : posterior.below(limit);
+  }
+}
