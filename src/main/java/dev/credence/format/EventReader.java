@@ -1,0 +1,241 @@
+package dev.credence.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.message.BadInput;
+import dev.credence.message.Event;
+import dev.credence.message.Forget;
+import dev.credence.message.Observation;
+import dev.credence.message.Reason;
+import dev.credence.message.Request;
+import dev.credence.message.Reward;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an event of the cells of a record, by one mapping. */
+final class EventReader {
+  private static final int NONE = -1;
+
+  private record Condition(int slot, Set<String> values) {}
+
+  private final Mapping mapping;
+  private final Cells cells;
+  private final List<Condition> conditions = new ArrayList<>();
+
+  /** The slots that each field is read from. */
+  private final Map<Field, int[]> slots = new EnumMap<>(Field.class);
+
+  EventReader(Mapping mapping, Cells cells) {
+    this.mapping = mapping;
+    this.cells = cells;
+    mapping
+        .where()
+        .forEach(
+            (source, values) ->
+                conditions.add(new Condition(cells.sources.indexOf(source), values)));
+    for (Field field : Field.values()) {
+      slots.put(field, mapping.sources(field).stream().mapToInt(cells.sources::indexOf).toArray());
+    }
+  }
+
+  boolean selects() {
+    for (int i = 0; i < conditions.size(); i++) {
+      if (!conditions.get(i).values.contains(cells.text(conditions.get(i).slot))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Throws {@link BadInput} if the cells make no event. */
+  Event read(byte @Nullable [] recordKey) {
+    if (cells.kind(Cells.BARE) != Cells.Kind.ABSENT && mapping.kind() != EventKind.OBSERVATIONS) {
+      throw new BadInput(
+          Reason.BAD_JSON,
+          "the value must be a JSON object, but is " + BadInput.quote(cells.text(Cells.BARE)));
+    }
+    return switch (mapping.kind()) {
+      case OBSERVATIONS ->
+          flag(Field.FORGET)
+              ? new Forget(key(recordKey), forgottenArm())
+              : observation(key(recordKey));
+      case REWARDS ->
+          new Reward(
+              required(Field.TRIAL_ID),
+              mapping.key() != null ? mapping.key() : name(Field.KEY),
+              name(Field.ARM),
+              time());
+      case REQUESTS ->
+          new Request(
+              key(recordKey), name(Field.ID), arms(), name(Field.STICKY_KEY), flag(Field.EXPLAIN));
+    };
+  }
+
+  private Observation observation(String key) {
+    long successes;
+    long trials = 1;
+    if (slot(Field.SUCCESSES) == NONE) {
+      successes = outcome() ? 1 : 0;
+    } else if (slot(Field.OUTCOME) == NONE) {
+      successes = count(Field.SUCCESSES);
+      trials = trials(successes);
+    } else {
+      throw new BadInput(
+          Reason.BAD_FIELD, "there is both an outcome and successes; give one of them");
+    }
+    return new Observation(key, name(Field.ARM), successes, trials, name(Field.TRIAL_ID), time());
+  }
+
+  private boolean outcome() {
+    if (mapping.outcome() != null) {
+      return mapping.outcome();
+    }
+    if (slot(Field.TRIALS) != NONE || slot(Field.FAILURES) != NONE) {
+      throw missing(Field.SUCCESSES);
+    }
+    int[] sources = slotsOf(Field.OUTCOME);
+    int slot =
+        cells.kind(Cells.BARE) != Cells.Kind.ABSENT || sources.length == 0
+            ? Cells.BARE
+            : sources[0];
+    if (cells.kind(slot) == Cells.Kind.ABSENT && mapping.outcomes().find("") == null) {
+      throw missing(sources.length == 0 ? Field.SUCCESSES : Field.OUTCOME);
+    }
+    return mapping.outcomes().read(cells.text(slot));
+  }
+
+  private long trials(long successes) {
+    if (slot(Field.FAILURES) == NONE) {
+      return count(Field.TRIALS);
+    }
+    long trials = successes + count(Field.FAILURES);
+    if (slot(Field.TRIALS) != NONE && count(Field.TRIALS) != trials) {
+      throw new BadInput(
+          Reason.BAD_COUNT,
+          "successes and failures add up to " + trials + ", but trials is " + count(Field.TRIALS));
+    }
+    return trials;
+  }
+
+  private String key(byte @Nullable [] recordKey) {
+    String key = mapping.key() != null ? mapping.key() : name(Field.KEY);
+    if (key != null) {
+      return key;
+    }
+    // Where the key was mapped, the record's own key is something else, such as a user.
+    if (recordKey == null || mapping.fields().containsKey(Field.KEY)) {
+      throw missing(Field.KEY);
+    }
+    return Utf8.decode(recordKey, "the record's key");
+  }
+
+  /** A blank arm must not widen the deletion to the whole key. */
+  private @Nullable String forgottenArm() {
+    String arm = name(Field.ARM);
+    return arm == null && slot(Field.ARM) != NONE ? "" : arm;
+  }
+
+  private @Nullable List<String> arms() {
+    int slot = slot(Field.ARMS);
+    if (slot == NONE) {
+      return null;
+    }
+    if (cells.dialect != Cells.Dialect.JSON) {
+      return Arrays.stream(cells.text(slot).split(",", -1)).map(String::strip).toList();
+    }
+    if (cells.kind(slot) != Cells.Kind.LIST) {
+      throw new BadInput(Reason.BAD_FIELD, "arms must be a list of names");
+    }
+    return cells.list(slot);
+  }
+
+  private String required(Field field) {
+    String name = name(field);
+    if (name == null) {
+      throw missing(field);
+    }
+    return name;
+  }
+
+  /** Returns a name with its parts joined, or null if it has none. */
+  private @Nullable String name(Field field) {
+    int[] parts = slotsOf(field);
+    if (parts.length <= 1) {
+      return parts.length == 0 ? null : scalar(field, parts[0]);
+    }
+    List<@Nullable String> texts = new ArrayList<>();
+    for (int part : parts) {
+      texts.add(scalar(field, part));
+    }
+    if (texts.contains(null) && texts.stream().anyMatch(Objects::nonNull)) {
+      throw new BadInput(
+          Reason.MISSING_FIELD,
+          "the "
+              + field.label()
+              + " lacks its part "
+              + BadInput.quote(cells.sources.get(parts[texts.indexOf(null)])));
+    }
+    return texts.contains(null) ? null : String.join("/", texts);
+  }
+
+  private @Nullable String scalar(Field field, int slot) {
+    return switch (cells.kind(slot)) {
+      case ABSENT, NULL -> null;
+      case SCALAR -> cells.text(slot).isEmpty() ? null : cells.text(slot);
+      case LIST, OTHER ->
+          throw new BadInput(
+              Reason.BAD_FIELD,
+              field.label() + " must be text or a number, but is " + cells.text(slot));
+    };
+  }
+
+  private long count(Field field) {
+    return WholeNumbers.read(field, required(field), cells.dialect);
+  }
+
+  private @Nullable Instant time() {
+    String text = name(Field.TIME);
+    return text == null ? null : mapping.times().read(text, cells.dialect != Cells.Dialect.JSON);
+  }
+
+  private boolean flag(Field field) {
+    String text = name(field);
+    if (text == null) {
+      return false;
+    }
+    Boolean flag = Outcomes.STANDARD.find(text);
+    if (flag == null) {
+      throw new BadInput(
+          Reason.BAD_FIELD,
+          field.label() + " must be true or false, but is " + BadInput.quote(text));
+    }
+    return flag;
+  }
+
+  /** Returns the slot of a field that has a value, or NONE. */
+  private int slot(Field field) {
+    int[] sources = slotsOf(field);
+    Cells.Kind kind = sources.length == 0 ? Cells.Kind.ABSENT : cells.kind(sources[0]);
+    return kind == Cells.Kind.ABSENT || kind == Cells.Kind.NULL ? NONE : sources[0];
+  }
+
+  private int[] slotsOf(Field field) {
+    return requireNonNull(slots.get(field));
+  }
+
+  private BadInput missing(Field field) {
+    List<String> sources = mapping.fields().getOrDefault(field, List.of());
+    return new BadInput(
+        Reason.MISSING_FIELD,
+        "there is no "
+            + field.label()
+            + (sources.isEmpty() ? "" : " in " + BadInput.quote(String.join(", ", sources))));
+  }
+}

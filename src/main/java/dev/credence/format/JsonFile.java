@@ -1,0 +1,94 @@
+package dev.credence.format;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.credence.message.BadInput;
+import dev.credence.message.Limits;
+import dev.credence.message.Reason;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads events from JSON Lines, or from JSON that is a list or is spread over lines. */
+public final class JsonFile {
+  private static final Pattern NOT_BY_LINE = Pattern.compile("\\s*(\\[|\\{\\s*\\R)");
+
+  private final JsonWalker walker;
+  private final EventReader reader;
+  private final EventSink sink;
+
+  /** Prepares to read by a mapping. */
+  public JsonFile(Mapping mapping, EventSink sink) {
+    Cells cells = new Cells(List.of(mapping), Cells.Dialect.JSON);
+    walker = new JsonWalker(cells);
+    reader = new EventReader(mapping, cells);
+    this.sink = sink;
+  }
+
+  /** Reads an object, a list or JSON Lines from bytes. Throws {@link BadFile} for broken JSON. */
+  public void read(byte[] json) throws IOException {
+    readValues(new StringReader(Utf8.decode(json, "the body")));
+  }
+
+  void read(Reader text, String sample) throws IOException {
+    if (NOT_BY_LINE.matcher(sample).lookingAt()) {
+      readValues(text);
+    } else {
+      readLines(new Lines(text, Limits.VALUE_BYTES));
+    }
+  }
+
+  /** Line by line, so that reading can go on after a broken one. */
+  private void readLines(Lines lines) throws IOException {
+    for (String line = lines.next(); line != null; line = lines.next()) {
+      String value = line;
+      if (!value.isBlank()) {
+        deliver(lines.number(), () -> walkLine(value));
+      }
+    }
+  }
+
+  private void walkLine(String line) {
+    if (line.length() > Limits.VALUE_BYTES) {
+      throw new BadInput(
+          Reason.TOO_LARGE,
+          "the line is longer than the limit of " + Limits.VALUE_BYTES + " bytes");
+    }
+    if (EventFile.isUndecodable(line)) {
+      throw EventFile.undecodable();
+    }
+    walker.walkOnly(() -> JsonWalker.FACTORY.createParser(line));
+  }
+
+  private void readValues(Reader text) throws IOException {
+    try (JsonParser parser = JsonWalker.FACTORY.createParser(text)) {
+      try {
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+          boolean opensTheList =
+              token == JsonToken.START_ARRAY && parser.getParsingContext().getParent().inRoot();
+          if (!opensTheList && token != JsonToken.END_ARRAY) {
+            long line = parser.currentTokenLocation().getLineNr();
+            walker.walk(parser);
+            deliver(line, () -> {});
+          }
+        }
+      } catch (JsonProcessingException e) {
+        throw new BadFile(parser.currentLocation().getLineNr(), JsonWalker.explain(e).getMessage());
+      } catch (BadInput e) {
+        throw new BadFile(parser.currentLocation().getLineNr(), e.getMessage());
+      }
+    }
+  }
+
+  private void deliver(long line, Runnable fillCells) {
+    try {
+      fillCells.run();
+      sink.event(reader.read(null), line);
+    } catch (BadInput bad) {
+      sink.bad(bad, line);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.credence.format;
+
+import dev.credence.message.BadInput;
+import dev.credence.message.Reason;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The words that stand for a true and for a false outcome, in any letter case. */
+public final class Outcomes {
+  private static final Map<String, Boolean> USUAL =
+      Map.of("true", true, "false", false, "yes", true, "no", false, "1", true, "0", false);
+  private static final Pattern ZERO_DECIMALS = Pattern.compile("(?<=^-?\\d{1,18})[.,]0+$");
+
+  /** Only the usual words: true/false, yes/no and 1/0. */
+  public static final Outcomes STANDARD = new Outcomes(List.of(), List.of());
+
+  private final Map<String, Boolean> words = new HashMap<>();
+
+  /** Adds words to the usual ones, or replaces those if a word reverses one of them. */
+  public Outcomes(List<String> trueWhen, List<String> falseWhen) {
+    trueWhen.forEach(word -> words.put(normalize(word), true));
+    for (String word : falseWhen) {
+      if (Boolean.TRUE.equals(words.put(normalize(word), false))) {
+        throw new IllegalArgumentException(BadInput.quote(word) + " cannot be both true and false");
+      }
+    }
+    // Otherwise trueWhen: [0] would leave both 0 and 1 true.
+    if (USUAL.entrySet().stream()
+        .noneMatch(usual -> Objects.equals(words.get(usual.getKey()), !usual.getValue()))) {
+      words.putAll(USUAL);
+    }
+  }
+
+  @Nullable Boolean find(String word) {
+    Boolean exact = words.get(word);
+    return exact != null ? exact : words.get(normalize(word));
+  }
+
+  boolean read(String word) {
+    Boolean outcome = find(word);
+    if (outcome == null) {
+      throw new BadInput(
+          Reason.BAD_OUTCOME,
+          "the outcome %s is not known to be true or false; say which it is with --true-when or --false-when (in the settings, trueWhen or falseWhen)"
+              .formatted(BadInput.quote(word)));
+    }
+    return outcome;
+  }
+
+  private static String normalize(String word) {
+    String lower = word.strip().toLowerCase(Locale.ROOT);
+    return lower.endsWith("0") ? ZERO_DECIMALS.matcher(lower).replaceFirst("") : lower;
+  }
+}
