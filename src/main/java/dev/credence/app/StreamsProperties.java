@@ -1,0 +1,74 @@
+package dev.credence.app;
+
+import dev.credence.config.Settings;
+import dev.credence.streams.BatchInterceptor;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** The service's Kafka Streams properties: its defaults, the user's on top, then those it owns. */
+public final class StreamsProperties {
+  private static final String INTERCEPTORS =
+      StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
+
+  private StreamsProperties() {}
+
+  /** Returns the defaults that a user's {@code kafka} settings may replace. */
+  public static Map<String, Object> tuning(Settings settings) {
+    Map<String, Object> config = new HashMap<>();
+    config.put(
+        StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+        Math.min(settings.partitions(), Runtime.getRuntime().availableProcessors()));
+    config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+    // A decision waits for a commit at each hop.
+    config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
+    config.put(StreamsConfig.POLL_MS_CONFIG, 5);
+    config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
+    config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 10_000);
+    // Large polls make large batches, and the buffer counts batches.
+    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 20_000);
+    config.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 16);
+    config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
+    config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
+    // Long enough to publish the largest legal key in one transaction.
+    config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 30_000);
+    // How soon a dead instance's keys move, and how soon a new input partition is noticed.
+    config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
+    config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
+    config.put(CommonClientConfigs.METADATA_MAX_AGE_CONFIG, 5_000);
+    return config;
+  }
+
+  static StreamsConfig of(Settings settings, StateFolder state, String advertised) {
+    Map<String, Object> config = tuning(settings);
+    // With the same member id, a restart need not wait for its predecessor's session to end.
+    config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, state.instanceId());
+    config.putAll(settings.kafka());
+    config.put(StreamsConfig.APPLICATION_ID_CONFIG, settings.name());
+    config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, advertised);
+    config.put(StreamsConfig.STATE_DIR_CONFIG, state.stores().toString());
+    config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    // Queries see only committed state, and a crash does not cost the local stores.
+    config.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+    config.put(StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG, "READ_COMMITTED");
+    // The user's consumer interceptors come first, and see the records as they were sent.
+    Stream<String> theirs =
+        Stream.of(INTERCEPTORS, "consumer.interceptor.classes")
+            .map(settings.kafka()::get)
+            .filter(Objects::nonNull)
+            .limit(1);
+    config.put(
+        INTERCEPTORS,
+        Stream.concat(theirs, Stream.of(BatchInterceptor.class.getName()))
+            .collect(Collectors.joining(",")));
+    return new StreamsConfig(config);
+  }
+}

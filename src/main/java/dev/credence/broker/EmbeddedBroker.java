@@ -1,0 +1,138 @@
+package dev.credence.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.kafka.ClusterProblem;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/** One KRaft node on the loopback address, which keeps its data across restarts. */
+public final class EmbeddedBroker implements AutoCloseable {
+  private static final String HOST = "127.0.0.1";
+  private static final String CONTROLLER = "CONTROLLER";
+
+  private static final Map<String, String> SINGLE_NODE =
+      Map.ofEntries(
+          Map.entry("process.roles", "broker,controller"),
+          Map.entry("node.id", "1"),
+          Map.entry("controller.listener.names", CONTROLLER),
+          Map.entry("offsets.topic.num.partitions", "1"),
+          Map.entry("offsets.topic.replication.factor", "1"),
+          Map.entry("transaction.state.log.num.partitions", "1"),
+          Map.entry("transaction.state.log.replication.factor", "1"),
+          Map.entry("transaction.state.log.min.isr", "1"),
+          Map.entry("share.coordinator.state.topic.replication.factor", "1"),
+          Map.entry("share.coordinator.state.topic.min.isr", "1"),
+          // No replica would save an acknowledged write from a power cut.
+          Map.entry("log.flush.interval.messages", "1"),
+          // If the offsets expired while the counts stayed, the inputs would count twice.
+          Map.entry("offsets.retention.minutes", String.valueOf(Integer.MAX_VALUE)),
+          // After a kill, the new broker must wait for its predecessor's session to end.
+          Map.entry("broker.session.timeout.ms", "3000"),
+          Map.entry("broker.heartbeat.interval.ms", "250"),
+          Map.entry("group.initial.rebalance.delay.ms", "0"),
+          Map.entry("group.coordinator.append.linger.ms", "0"),
+          Map.entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", "2000"),
+          // A restart reads the last segment of each log, and only full ones are compacted or
+          // trimmed.
+          Map.entry("log.segment.bytes", String.valueOf(128 << 20)),
+          Map.entry("offsets.topic.segment.bytes", String.valueOf(4 << 20)),
+          Map.entry("transaction.state.log.segment.bytes", String.valueOf(4 << 20)),
+          Map.entry("log.flush.offset.checkpoint.interval.ms", "5000"),
+          Map.entry("log.retention.check.interval.ms", "30000"),
+          Map.entry("log.segment.delete.delay.ms", "5000"),
+          Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(32 << 20)));
+
+  private final FolderLock lock;
+  private final KafkaRaftServer server;
+  private final int port;
+
+  private EmbeddedBroker(FolderLock lock, KafkaRaftServer server, int port) {
+    this.lock = lock;
+    this.server = server;
+    this.port = port;
+  }
+
+  /** Starts a broker, on any free port if that is 0. Throws {@link ClusterProblem} if it cannot. */
+  public static EmbeddedBroker start(Path dataDir, int port) {
+    return start(dataDir, port, Map.of());
+  }
+
+  /** Starts a broker with some of its properties replaced. */
+  public static EmbeddedBroker start(Path dataDir, int port, Map<String, String> overrides) {
+    FolderLock lock = FolderLock.acquire(dataDir, "kafka");
+    try {
+      int clientPort = freePort(port);
+      String controller = HOST + ":" + freePort(0);
+      Path logs = dataDir.resolve("kafka").toAbsolutePath();
+      Map<String, String> config = new HashMap<>(SINGLE_NODE);
+      config.put("log.dirs", logs.toString());
+      config.put(
+          "listeners",
+          "PLAINTEXT://" + HOST + ":" + clientPort + "," + CONTROLLER + "://" + controller);
+      config.put("controller.quorum.voters", "1@" + controller);
+      config.putAll(overrides);
+      if (!Files.exists(logs.resolve("meta.properties"))) {
+        format(logs, config);
+      }
+      KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
+      server.startup();
+      return new EmbeddedBroker(lock, server, clientPort);
+    } catch (Exception e) {
+      lock.close();
+      throw e instanceof ClusterProblem problem
+          ? problem
+          : new ClusterProblem("cannot start the embedded broker in " + dataDir, e);
+    }
+  }
+
+  private static void format(Path logs, Map<String, String> config) throws Exception {
+    new Formatter()
+        .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+        .setNodeId(Integer.parseInt(config.getOrDefault("node.id", "1")))
+        .setClusterId(config.getOrDefault("cluster.id", Uuid.randomUuid().toString()))
+        .setDirectories(List.of(logs.toString()))
+        .setMetadataLogDirectory(logs.toString())
+        .setControllerListenerName(CONTROLLER)
+        .run();
+  }
+
+  /**
+   * Returns the port if it is free, or for 0 any that is. Kafka itself would fail slowly and
+   * loudly.
+   */
+  public static int freePort(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException | IllegalArgumentException e) {
+      throw new ClusterProblem(
+          "port %d is in use or not allowed: choose another with --kafka-port, or use a broker that runs there with --bootstrap-servers %s:%d"
+              .formatted(port, HOST, port));
+    }
+  }
+
+  /** Returns the address for clients. */
+  public String bootstrapServers() {
+    return HOST + ":" + port;
+  }
+
+  @Override
+  public void close() {
+    server.shutdown();
+    server.awaitShutdown();
+    lock.close();
+  }
+}

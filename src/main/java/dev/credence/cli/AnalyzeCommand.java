@@ -1,0 +1,111 @@
+package dev.credence.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.credence.engine.Analysis;
+import dev.credence.engine.Envelope;
+import dev.credence.engine.Origin;
+import dev.credence.format.EventFile;
+import dev.credence.format.EventKind;
+import dev.credence.message.Observation;
+import dev.credence.model.Rules;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "analyze", description = "Compute posteriors from a file, with no broker.")
+final class AnalyzeCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", description = "CSV, TSV or JSON Lines; - is standard input.")
+  private String file;
+
+  @Option(
+      names = "--print",
+      paramLabel = "WHAT",
+      description = "table (the default), or as JSON Lines: snapshots, weights or alerts.")
+  private Report.@Nullable Kind print;
+
+  @Option(
+      names = "--rewards",
+      paramLabel = "FILE",
+      description = "Rewards for the trials that have ids.")
+  private @Nullable String rewards;
+
+  @Option(
+      names = "--exact",
+      description = "Print snapshots with each posterior as whole numbers, too.")
+  private boolean exact;
+
+  @Mixin private ConfigOption config;
+  @Mixin private FileOptions options;
+
+  private final Terminal terminal;
+
+  AnalyzeCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Rules rules = config.load().rules();
+    Report.Kind kind = requireNonNullElse(print, exact ? Report.Kind.SNAPSHOTS : Report.Kind.TABLE);
+    if (exact && kind != Report.Kind.SNAPSHOTS) {
+      throw new IllegalArgumentException("--exact goes with --print snapshots");
+    }
+    long now = System.currentTimeMillis();
+    Report report = new Report(kind, exact, options.skipBad, rules, terminal);
+    Analysis analysis =
+        new Analysis(rules, kind == Report.Kind.ALERTS || kind == Report.Kind.TABLE, report, now);
+    read(file, options.format(EventKind.OBSERVATIONS), analysis, now);
+    if (rewards != null) {
+      read(rewards, options.rewardsFormat(), analysis, now);
+    }
+    analysis.finish();
+    report.finish();
+    return 0;
+  }
+
+  private void read(String name, EventFile format, Analysis analysis, long now) throws IOException {
+    Instant clock = Instant.ofEpochMilli(now);
+    AtomicLong future = new AtomicLong();
+    options.read(
+        name,
+        format,
+        terminal,
+        (event, line) -> {
+          if (event instanceof Observation seen
+              && seen.time() != null
+              && seen.time().isAfter(clock)) {
+            future.incrementAndGet();
+          }
+          analysis.add(event, new Row(name, line));
+        });
+    if (future.get() > 0) {
+      terminal.say(
+          "%,d rows of %s have a time in the future, and count as happening now."
+              .formatted(future.get(), name));
+    }
+  }
+
+  private record Row(String file, long line) implements Envelope {
+    @Override
+    public long timestamp() {
+      return -1;
+    }
+
+    @Override
+    public Origin origin() {
+      return new Origin(file, 0, line);
+    }
+
+    @Override
+    public byte[] baggage() {
+      return new byte[0];
+    }
+  }
+}

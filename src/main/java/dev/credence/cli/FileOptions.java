@@ -1,0 +1,233 @@
+package dev.credence.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.format.BadFile;
+import dev.credence.format.EventFile;
+import dev.credence.format.EventKind;
+import dev.credence.format.EventSink;
+import dev.credence.format.Field;
+import dev.credence.format.Mapping;
+import dev.credence.format.Outcomes;
+import dev.credence.format.Times;
+import dev.credence.message.BadInput;
+import dev.credence.message.Event;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how to read a file of events, and the reading of it. */
+final class FileOptions {
+  private static final int BAD_ROWS_SHOWN = 5;
+
+  @Option(
+      names = "--key",
+      split = ",",
+      paramLabel = "COLUMN",
+      description =
+          "The key's column; several are joined with \"/\". This and the next seven default to their own names.")
+  private List<String> key = List.of();
+
+  @Option(names = "--arm", split = ",", paramLabel = "COLUMN", description = "The arm's column.")
+  private List<String> arm = List.of();
+
+  @Option(
+      names = "--outcome",
+      paramLabel = "COLUMN",
+      description = "The column of true/false, yes/no or 1/0.")
+  private @Nullable String outcome;
+
+  @Option(
+      names = "--successes",
+      paramLabel = "COLUMN",
+      description = "The column that counts true outcomes.")
+  private @Nullable String successes;
+
+  @Option(names = "--trials", paramLabel = "COLUMN", description = "The column that counts trials.")
+  private @Nullable String trials;
+
+  @Option(
+      names = "--failures",
+      paramLabel = "COLUMN",
+      description = "The column that counts false outcomes, in place of trials.")
+  private @Nullable String failures;
+
+  @Option(
+      names = "--trial-id",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "The trial id's column.")
+  private List<String> trialId = List.of();
+
+  @Option(names = "--time", paramLabel = "COLUMN", description = "The time's column.")
+  private @Nullable String time;
+
+  @Option(names = "--key-value", paramLabel = "KEY", description = "One key for the whole file.")
+  private @Nullable String keyValue;
+
+  @Option(
+      names = "--true-when",
+      split = ",",
+      paramLabel = "WORD",
+      description = "Outcomes that are true, such as fail,scrap.")
+  private List<String> trueWhen = List.of();
+
+  @Option(
+      names = "--false-when",
+      split = ",",
+      paramLabel = "WORD",
+      description = "Outcomes that are false, such as pass.")
+  private List<String> falseWhen = List.of();
+
+  @Option(
+      names = "--time-format",
+      paramLabel = "PATTERN",
+      description =
+          "Such as \"dd/MM/yyyy HH:mm\" (default: ISO 8601, or epoch seconds or milliseconds).")
+  private @Nullable String timeFormat;
+
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      description = "The zone of times that state none (default: UTC).")
+  private String timeZone = "UTC";
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description = "One character, or \"tab\" (default: comma, semicolon, tab or bar, as found).")
+  private @Nullable String delimiter;
+
+  @Option(
+      names = "--columns",
+      split = ",",
+      paramLabel = "NAME",
+      description = "The columns' names, for a file with no header.")
+  private List<String> columns = List.of();
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "Of a file with no byte-order mark (default: UTF-8).")
+  private Charset encoding = UTF_8;
+
+  @Option(
+      names = "--skip-bad",
+      description = "Report bad rows and go on, where the first would stop the command.")
+  boolean skipBad;
+
+  EventFile format(EventKind kind) {
+    return format(kind, fields(), keyValue, columns);
+  }
+
+  /** A rewards file beside the main one shares only its id and time columns. */
+  EventFile rewardsFormat() {
+    Map<Field, List<String>> fields = fields();
+    fields.keySet().retainAll(Set.of(Field.TRIAL_ID, Field.TIME));
+    return format(EventKind.REWARDS, fields, null, List.of());
+  }
+
+  private EventFile format(
+      EventKind kind,
+      Map<Field, List<String>> fields,
+      @Nullable String constantKey,
+      List<String> names) {
+    Mapping mapping =
+        new Mapping(
+            kind,
+            Map.of(),
+            fields,
+            constantKey,
+            null,
+            new Outcomes(trueWhen, falseWhen),
+            new Times(timeFormat, timeZone));
+    return new EventFile(
+        mapping, encoding, delimiter(), names.stream().map(String::strip).toList());
+  }
+
+  private Map<Field, List<String>> fields() {
+    Map<Field, List<String>> fields =
+        new EnumMap<>(Map.of(Field.KEY, key, Field.ARM, arm, Field.TRIAL_ID, trialId));
+    fields.put(Field.OUTCOME, Stream.ofNullable(outcome).toList());
+    fields.put(Field.SUCCESSES, Stream.ofNullable(successes).toList());
+    fields.put(Field.TRIALS, Stream.ofNullable(trials).toList());
+    fields.put(Field.FAILURES, Stream.ofNullable(failures).toList());
+    fields.put(Field.TIME, Stream.ofNullable(time).toList());
+    fields.values().removeIf(List::isEmpty);
+    return fields;
+  }
+
+  private @Nullable Character delimiter() {
+    if (delimiter == null) {
+      return null;
+    }
+    String character = delimiter.equals("tab") || delimiter.equals("\\t") ? "\t" : delimiter;
+    if (character.length() != 1) {
+      throw new IllegalArgumentException("--delimiter takes one character, or \"tab\"");
+    }
+    return character.charAt(0);
+  }
+
+  /** Reads a file, or for "-" standard input. A bad row throws, unless it is to be skipped. */
+  void read(String file, EventFile format, Terminal terminal, ObjLongConsumer<Event> events)
+      throws IOException {
+    boolean piped = file.equals("-");
+    String name = piped ? "standard input" : file;
+    if (!piped && Files.isDirectory(Path.of(file))) {
+      throw new IllegalArgumentException(file + " is a folder, not a file");
+    }
+    long size = piped ? 0 : Files.size(Path.of(file));
+    AtomicLong skipped = new AtomicLong();
+    try (BoundedInputStream input =
+        BoundedInputStream.builder()
+            .setInputStream(piped ? terminal.in : Files.newInputStream(Path.of(file)))
+            .get()) {
+      format.read(
+          input,
+          new EventSink() {
+            private int rows;
+
+            @Override
+            public void event(Event event, long line) {
+              events.accept(event, line);
+              if (++rows % 4096 == 0) {
+                terminal.progress(
+                    () ->
+                        "Reading %s: line %,d%s"
+                            .formatted(
+                                name,
+                                line,
+                                size == 0 ? "" : " (" + 100 * input.getCount() / size + "%)"));
+              }
+            }
+
+            @Override
+            public void bad(BadInput bad, long line) {
+              if (!skipBad) {
+                throw new BadFile(line, bad.getMessage());
+              }
+              if (skipped.incrementAndGet() <= BAD_ROWS_SHOWN) {
+                terminal.say("Skipping " + name + ", line " + line + ": " + bad.getMessage());
+              }
+            }
+          });
+    } catch (BadFile e) {
+      throw new IllegalArgumentException(name + ", " + e.getMessage(), e);
+    }
+    terminal.endProgress();
+    if (skipped.get() > 0) {
+      terminal.say("Skipped %,d bad rows of %s.".formatted(skipped.get(), name));
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.credence.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.credence.message.Alert;
+import dev.credence.message.Choice;
+import dev.credence.message.Counts;
+import dev.credence.message.Estimate;
+import dev.credence.message.Snapshot;
+import dev.credence.message.Weights;
+import dev.credence.model.Rules;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Posteriors as a table for people. */
+final class PosteriorTable {
+  /** A snapshot without its grid, of which a million would not fit in memory. */
+  private record Row(
+      String key,
+      String arm,
+      long successes,
+      long trials,
+      Counts inUse,
+      double mean,
+      Estimate.Interval interval,
+      boolean poorFit) {
+    Subject subject() {
+      return new Subject(key, arm);
+    }
+  }
+
+  private record Subject(String key, String arm) {}
+
+  private final Rules rules;
+  private final List<Row> rows = new ArrayList<>();
+  private final Map<Subject, Double> pBest = new HashMap<>();
+  private final Map<Subject, Set<String>> firing = new HashMap<>();
+
+  PosteriorTable(Rules rules) {
+    this.rules = rules;
+  }
+
+  void add(Snapshot snapshot) {
+    Estimate estimate = snapshot.estimate();
+    Counts inUse =
+        requireNonNullElse(
+            snapshot.effective(),
+            new Counts((double) snapshot.successes(), (double) snapshot.trials()));
+    rows.add(
+        new Row(
+            snapshot.key(),
+            requireNonNullElse(snapshot.arm(), ""),
+            snapshot.successes(),
+            snapshot.trials(),
+            inUse,
+            estimate.mean(),
+            estimate.credibleInterval(),
+            estimate.poorFit()));
+  }
+
+  void add(Weights weights) {
+    for (Choice choice : weights.choices()) {
+      if (choice.pBest() != null) {
+        pBest.put(new Subject(weights.key(), choice.choice()), choice.pBest());
+      }
+    }
+  }
+
+  void add(Alert alert) {
+    Set<String> names =
+        firing.computeIfAbsent(
+            new Subject(alert.key(), requireNonNullElse(alert.arm(), "")),
+            unused -> new TreeSet<>());
+    if (alert.state().equals("firing")) {
+      names.add(alert.alert());
+    } else {
+      names.remove(alert.alert());
+    }
+  }
+
+  void print(Terminal terminal) {
+    if (rows.isEmpty()) {
+      terminal.say("There are no observations.");
+      return;
+    }
+    Sparkline sparkline = Sparkline.spanning(rows.stream().map(Row::interval).toList());
+    boolean oneMass = rows.stream().map(row -> row.interval.mass()).distinct().count() == 1;
+    new TextTable<Row>()
+        .left("key", Row::key)
+        .left("arm", Row::arm)
+        .right("successes", row -> count(row.successes))
+        .right("trials", row -> count(row.trials))
+        .right("in memory", PosteriorTable::inMemory)
+        .right("rate", row -> Rates.format(row.mean, row.interval))
+        .left(
+            oneMass ? Rates.plain(100 * rows.get(0).interval.mass(), 6) + "% interval" : "interval",
+            row -> Rates.format(row.interval))
+        .left(
+            sparkline.caption(),
+            row ->
+                sparkline.draw(
+                    rules
+                        .modelFor(row.key)
+                        .grid()
+                        .posterior(row.inUse.successes(), row.inUse.failures())))
+        .right(
+            "P(best)",
+            row -> Optional.ofNullable(pBest.get(row.subject())).map(Rates::chance).orElse(""))
+        .left("note", this::note)
+        .print(rows, terminal);
+  }
+
+  private static String count(long count) {
+    return count < 1000
+        ? Long.toString(count)
+        : count(count / 1000) + "," + Long.toString(1000 + count % 1000).substring(1);
+  }
+
+  private static String inMemory(Row row) {
+    return row.inUse.trials() == (double) row.trials
+        ? ""
+        : count(Math.round(row.inUse.successes())) + " of " + count(Math.round(row.inUse.trials()));
+  }
+
+  private String note(Row row) {
+    Stream<String> alerts =
+        firing.getOrDefault(row.subject(), Set.of()).stream().map(name -> "ALERT " + name);
+    return Stream.concat(alerts, Stream.ofNullable(row.poorFit ? "the model fits poorly" : null))
+        .collect(Collectors.joining(", "));
+  }
+}

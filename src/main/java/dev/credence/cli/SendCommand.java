@@ -1,0 +1,59 @@
+package dev.credence.cli;
+
+import dev.credence.config.Settings;
+import dev.credence.config.Topic;
+import dev.credence.format.EventKind;
+import dev.credence.kafka.Clients;
+import dev.credence.kafka.Spool;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "send", description = "Send a CSV, TSV or JSON Lines file, whole or not at all.")
+final class SendCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "The file (default: standard input).")
+  private String file = "-";
+
+  @Option(
+      names = "--to",
+      paramLabel = "TOPIC",
+      description = "observations (the default), rewards or requests.")
+  private EventKind kind = EventKind.OBSERVATIONS;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private FileOptions options;
+
+  private final Terminal terminal;
+
+  SendCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Settings settings = cluster.load();
+    String topic = settings.topic(Topic.of(kind));
+    try (Spool spool = new Spool(settings, Topic.of(kind))) {
+      options.read(file, options.format(kind), terminal, (event, line) -> spool.add(event));
+      Clients clients = new Clients(settings);
+      clients.connect().close();
+      spool.send(
+          clients,
+          sent -> {
+            if (sent % 4096 == 0) {
+              terminal.progress(() -> "Sending: %,d of %,d".formatted(sent, spool.count()));
+            }
+          });
+      terminal.say(
+          "Sent %,d %s to %s."
+              .formatted(spool.count(), spool.count() == 1 ? "event" : "events", topic));
+    }
+    return 0;
+  }
+}

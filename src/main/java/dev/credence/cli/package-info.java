@@ -1,0 +1,2 @@
+/** The {@code credence} command. */
+package dev.credence.cli;

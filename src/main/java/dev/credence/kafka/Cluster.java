@@ -1,0 +1,237 @@
+package dev.credence.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.credence.config.BadSettings;
+import dev.credence.config.Input;
+import dev.credence.config.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Compares a cluster with the {@link TopicPlan}, and makes it ready for a start. */
+public final class Cluster {
+  private static final int USUAL_REPLICAS = 3;
+  private static final int LARGEST_RECORD = 1_000_000;
+  private static final Duration NEW_TOPICS_APPEAR = Duration.ofSeconds(30);
+
+  private final Settings settings;
+  private final Admin admin;
+  private final Offsets offsets;
+
+  /** The caller keeps the admin client, and closes it. */
+  public Cluster(Settings settings, Admin admin) {
+    this.settings = settings;
+    this.admin = admin;
+    offsets = new Offsets(admin, settings.name());
+  }
+
+  /** Returns what would stop the service, or endanger its counts. It changes nothing. */
+  public List<String> problems() {
+    Map<String, TopicDescription> existing = existing();
+    List<String> problems = new ArrayList<>();
+    for (TopicPlan.Need need : TopicPlan.topics(settings)) {
+      TopicDescription topic = existing.get(need.topic());
+      if (topic != null) {
+        checkTopic(need, topic, problems);
+      } else if (!settings.topics().create()) {
+        problems.add(
+            "the topic "
+                + need.topic()
+                + " does not exist, and topics.create is false; `credence check --topics` says how to make it");
+      }
+    }
+    checkConfigs(
+        TopicPlan.topics(settings).stream()
+            .filter(need -> existing.containsKey(need.topic()) && !need.config().isEmpty())
+            .toList(),
+        problems);
+    Map<TopicPartition, Long> committed = offsets.committed();
+    String deltas = TopicPlan.internalName(settings, InternalTopic.DELTAS);
+    // A shuffle's start moves only after a commit, so there have been offsets.
+    if (committed.isEmpty()
+        && existing.containsKey(deltas)
+        && offsets.starts(offsets.partitions(List.of(deltas))).values().stream()
+            .anyMatch(start -> start > 0)) {
+      problems.add(
+          "the group "
+              + settings.name()
+              + " has counts but no offsets, which were deleted or have expired, so its inputs would count twice."
+              + " Set the offsets with kafka-consumer-groups, or start again with `credence reset`");
+    }
+    return problems;
+  }
+
+  private void checkTopic(TopicPlan.Need need, TopicDescription topic, List<String> problems) {
+    int partitions = topic.partitions().size();
+    if (need.internal() && partitions != settings.partitions()) {
+      problems.add(
+          "partitions is %d, but %s has %d, and keys cannot move between partitions: set partitions: %d, or start again with `credence reset`"
+              .formatted(settings.partitions(), need.topic(), partitions, partitions));
+    }
+    Set<AclOperation> lacking = EnumSet.copyOf(need.operations());
+    lacking.remove(AclOperation.CREATE);
+    lacking.removeAll(requireNonNullElse(topic.authorizedOperations(), need.operations()));
+    // Only HTTP, the dashboard and the commands need to write an input or read an output.
+    boolean read = need.internal() || settings.mappingsByTopic().containsKey(need.topic());
+    lacking.removeIf(
+        operation ->
+            !need.internal() && operation == (read ? AclOperation.WRITE : AclOperation.READ));
+    if (!lacking.isEmpty()) {
+      problems.add("the topic " + need.topic() + " needs the ACLs " + lacking);
+    }
+  }
+
+  private void checkConfigs(List<TopicPlan.Need> needs, List<String> problems) {
+    Function<TopicPlan.Need, ConfigResource> resource =
+        need -> new ConfigResource(ConfigResource.Type.TOPIC, need.topic());
+    Map<ConfigResource, Config> configs =
+        Clients.await(
+            admin.describeConfigs(needs.stream().map(resource).toList()).all(),
+            "cannot read the topics' settings; `credence check --topics` lists the ACLs");
+    for (TopicPlan.Need need : needs) {
+      Config actual = requireNonNull(configs.get(resource.apply(need)));
+      for (String name :
+          List.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.RETENTION_MS_CONFIG)) {
+        String wanted = need.config().get(name);
+        if (need.internal() && wanted != null && !wanted.equals(actual.get(name).value())) {
+          problems.add(
+              "the topic %s has %s=%s, which could lose counts: set it to %s"
+                  .formatted(need.topic(), name, actual.get(name).value(), wanted));
+        }
+      }
+      if (Long.parseLong(actual.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG).value())
+          < LARGEST_RECORD) {
+        problems.add(
+            "the topic " + need.topic() + " needs max.message.bytes of at least " + LARGEST_RECORD);
+      }
+    }
+  }
+
+  /** Returns the planned topics that do not exist. */
+  public List<TopicPlan.Need> missing() {
+    Set<String> existing = existing().keySet();
+    return TopicPlan.topics(settings).stream()
+        .filter(need -> !existing.contains(need.topic()))
+        .toList();
+  }
+
+  /**
+   * Checks the cluster, creates what is missing, and applies {@code from: latest}.
+   *
+   * @return an id of the stored state, which changes if the state is reset or the cluster is
+   *     another
+   */
+  public String prepare(Consumer<String> notices) {
+    List<String> problems = problems();
+    if (!problems.isEmpty()) {
+      throw new BadSettings(problems.get(0));
+    }
+    create(missing(), notices);
+    // Kafka's own "latest" would also skip whatever arrives before the first commit.
+    Set<String> fromLatest =
+        settings.inputs().stream()
+            .filter(Input::fromLatest)
+            .map(Input::topic)
+            .collect(Collectors.toSet());
+    offsets.committed().keySet().forEach(partition -> fromLatest.remove(partition.topic()));
+    if (!fromLatest.isEmpty()) {
+      Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
+      offsets
+          .ends(offsets.partitions(fromLatest), IsolationLevel.READ_COMMITTED)
+          .forEach((partition, end) -> ends.put(partition, new OffsetAndMetadata(end)));
+      Clients.await(
+          admin.alterConsumerGroupOffsets(settings.name(), ends).all(),
+          "a new input with from: latest needs all other instances to be stopped");
+    }
+    return requireNonNull(
+            existing().get(TopicPlan.internalName(settings, InternalTopic.POSTERIORS)))
+        .topicId()
+        .toString();
+  }
+
+  private void create(List<TopicPlan.Need> needs, Consumer<String> notices) {
+    int brokers =
+        Clients.await(admin.describeCluster().nodes(), "cannot describe the cluster").size();
+    int replicas =
+        requireNonNullElse(
+            settings.topics().replicationFactor(), Math.min(USUAL_REPLICAS, brokers));
+    List<NewTopic> topics = new ArrayList<>();
+    for (TopicPlan.Need need : needs) {
+      Map<String, String> config = new HashMap<>(need.config());
+      config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= USUAL_REPLICAS ? "2" : "1");
+      topics.add(
+          new NewTopic(need.topic(), settings.partitions(), (short) replicas).configs(config));
+      if (!need.internal() && !settings.topics().names().containsValue(need.topic())) {
+        notices.accept("The input topic " + need.topic() + " does not exist yet; creating it.");
+      }
+    }
+    admin
+        .createTopics(topics)
+        .values()
+        .forEach(
+            (topic, result) ->
+                unless(TopicExistsException.class, result, "cannot create the topic " + topic));
+    long deadline = System.nanoTime() + NEW_TOPICS_APPEAR.toNanos();
+    while (!missing().isEmpty()) {
+      if (System.nanoTime() > deadline) {
+        throw new ClusterProblem("the topics were created, but the cluster does not show them");
+      }
+      LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+    }
+  }
+
+  private Map<String, TopicDescription> existing() {
+    Map<String, TopicDescription> existing = new HashMap<>();
+    List<String> names = TopicPlan.topics(settings).stream().map(TopicPlan.Need::topic).toList();
+    admin
+        .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))
+        .topicNameValues()
+        .forEach(
+            (name, result) ->
+                unless(
+                        UnknownTopicOrPartitionException.class,
+                        result,
+                        "cannot describe the topic " + name)
+                    .ifPresent(topic -> existing.put(name, topic)));
+    return existing;
+  }
+
+  /** Waits for a result, which is empty if it fails in the expected way. */
+  static <T> Optional<T> unless(
+      Class<? extends ApiException> expected, Future<T> result, String doing) {
+    try {
+      return Optional.ofNullable(Clients.await(result, doing));
+    } catch (ClusterProblem e) {
+      if (expected.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.credence.kafka;
+
+import java.util.Map;
+import org.apache.kafka.common.config.TopicConfig;
+
+/** The topics behind the topology's shuffles and stores. */
+public enum InternalTopic {
+  /** From {@code read} to {@code update}. */
+  DELTAS("deltas", false),
+  /** From {@code read} to {@code attribute}. */
+  SIGHTINGS("sightings", false),
+  /** From {@code attribute} to {@code update}. */
+  ATTRIBUTED("attributed", false),
+  /** The counts. */
+  POSTERIORS("posteriors", true),
+  /** Deltas that are not yet among the counts, and requests that are waiting. */
+  QUEUES("queues", true),
+  /** Trials and rewards within their window. */
+  TRIALS("trials", true);
+
+  private final String label;
+  private final boolean changelog;
+
+  InternalTopic(String label, boolean changelog) {
+    this.label = label;
+    this.changelog = changelog;
+  }
+
+  /** Returns the name of the shuffle or the store in the topology. */
+  public String label() {
+    return label;
+  }
+
+  /** Returns the name that Kafka Streams gives the topic; {@code prefix} ends in a hyphen. */
+  public String topic(String prefix) {
+    return prefix + label + (changelog ? "-changelog" : "-repartition");
+  }
+
+  /** Returns the topic's settings. */
+  public Map<String, String> config() {
+    return changelog
+        ? TopicPlan.COMPACTED
+        : Map.of(
+            TopicConfig.CLEANUP_POLICY_CONFIG,
+            "delete",
+            TopicConfig.RETENTION_MS_CONFIG,
+            "-1",
+            TopicConfig.SEGMENT_BYTES_CONFIG,
+            TopicPlan.SEGMENT_BYTES);
+  }
+
+  boolean isChangelog() {
+    return changelog;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.credence.streams;
+
+import dev.credence.config.Topic;
+import dev.credence.engine.Outputs;
+import dev.credence.engine.Refusal;
+import dev.credence.format.Rejects;
+import dev.credence.message.Alert;
+import dev.credence.message.Decision;
+import dev.credence.message.Reject;
+import dev.credence.message.Snapshot;
+import dev.credence.message.Weights;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a shard's outputs down their streams, with timestamps of their own. */
+final class Forwarder implements Outputs {
+  private final Activity activity;
+  private final ProcessorContext<String, Object> context;
+  private final Map<Topic, String> exits = new EnumMap<>(Topic.class);
+
+  Forwarder(Wiring wiring, ProcessorContext<String, Object> context) {
+    this.activity = wiring.activity();
+    this.context = context;
+    Arrays.stream(Topic.values()).forEach(topic -> exits.put(topic, wiring.exit(topic)));
+  }
+
+  @Override
+  public void snapshot(String key, @Nullable String arm, @Nullable Snapshot snapshot) {
+    forward(Topic.SNAPSHOTS, Snapshot.recordKey(key, arm), snapshot, null);
+  }
+
+  @Override
+  public void weights(String key, @Nullable Weights weights) {
+    forward(Topic.WEIGHTS, key, weights, null);
+  }
+
+  @Override
+  public void decision(Decision decision, byte[] baggage) {
+    activity.decisions.increment();
+    forward(Topic.DECISIONS, decision.key(), decision, Baggage.unpack(baggage));
+  }
+
+  @Override
+  public void alert(Alert alert) {
+    forward(Topic.ALERTS, Snapshot.recordKey(alert.key(), alert.arm()), alert, null);
+  }
+
+  @Override
+  public void refusal(Refusal refusal) {
+    reject(Rejects.of(refusal));
+  }
+
+  void reject(Reject reject) {
+    activity.rejects(reject.reason()).increment();
+    forward(Topic.REJECTS, null, reject, null);
+  }
+
+  private void forward(
+      Topic topic, @Nullable String key, @Nullable Object value, @Nullable Headers headers) {
+    context.forward(
+        new Record<>(key, value, context.currentSystemTimeMs(), headers), exits.get(topic));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.credence.streams;
+
+import dev.credence.engine.Progress;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's view of the {@link InputWatch}: it knows its own position sooner than a commit shows
+ * it.
+ */
+final class TaskProgress implements Progress, AutoCloseable {
+  private final InputWatch watch;
+  private final InputWatch.Stage stage;
+  private final ProcessorContext<?, ?> context;
+  private final boolean watched;
+  private final Map<String, Long> positions = new HashMap<>();
+
+  /** It keeps to one mark until it passes it, as newer ones could stay ahead for ever. */
+  private InputWatch.@Nullable Mark awaited;
+
+  private long reached;
+  private boolean closed;
+
+  TaskProgress(InputWatch watch, InputWatch.Stage stage, ProcessorContext<?, ?> context) {
+    this.watch = watch;
+    this.stage = stage;
+    this.context = context;
+    watched = InputWatch.hasCluster(context.appConfigs());
+    watch.join(context.appConfigs());
+  }
+
+  /** Notes that the current record has been dealt with. */
+  void advance() {
+    context
+        .recordMetadata()
+        .ifPresent(record -> positions.put(record.topic(), record.offset() + 1));
+  }
+
+  @Override
+  public boolean reached(long time) {
+    while (watched && time > reached) {
+      InputWatch.Mark mark = awaited != null ? awaited : watch.latest(stage);
+      if (mark == null || mark.time() <= reached || !hasRead(mark)) {
+        awaited = mark != null && mark.time() > reached ? mark : null;
+        watch.demand(time);
+        return false;
+      }
+      reached = mark.time();
+      awaited = null;
+    }
+    return true;
+  }
+
+  private boolean hasRead(InputWatch.Mark mark) {
+    return mark.unread().entrySet().stream()
+        .filter(end -> end.getKey().partition() == context.taskId().partition())
+        .allMatch(end -> positions.getOrDefault(end.getKey().topic(), 0L) >= end.getValue());
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      watch.leave();
+    }
+  }
+}
