@@ -3,11 +3,8 @@ package dev.credence.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.credence.kafka.ClusterProblem;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -75,8 +72,14 @@ public final class EmbeddedBroker implements AutoCloseable {
   public static EmbeddedBroker start(Path dataDir, int port, Map<String, String> overrides) {
     FolderLock lock = FolderLock.acquire(dataDir, "kafka");
     try {
-      int clientPort = freePort(port);
-      String controller = HOST + ":" + freePort(0);
+      int clientPort = Ports.orAnyFree(port);
+      // Kafka itself would fail slowly, and at length.
+      if (!Ports.isFree(clientPort)) {
+        throw new ClusterProblem(
+            "port %d is in use or not allowed: choose another with --kafka-port, or use a broker that runs there with --bootstrap-servers %s:%d"
+                .formatted(port, HOST, port));
+      }
+      String controller = HOST + ":" + Ports.orAnyFree(0);
       Path logs = dataDir.resolve("kafka").toAbsolutePath();
       Map<String, String> config = new HashMap<>(SINGLE_NODE);
       config.put("log.dirs", logs.toString());
@@ -108,20 +111,6 @@ public final class EmbeddedBroker implements AutoCloseable {
         .setMetadataLogDirectory(logs.toString())
         .setControllerListenerName(CONTROLLER)
         .run();
-  }
-
-  /**
-   * Returns the port if it is free, or for 0 any that is. Kafka itself would fail slowly and
-   * loudly.
-   */
-  public static int freePort(int port) {
-    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException | IllegalArgumentException e) {
-      throw new ClusterProblem(
-          "port %d is in use or not allowed: choose another with --kafka-port, or use a broker that runs there with --bootstrap-servers %s:%d"
-              .formatted(port, HOST, port));
-    }
   }
 
   /** Returns the address for clients. */

@@ -37,11 +37,14 @@ public final class Main implements CommandLine.IVersionProvider {
   static int run(Terminal terminal, String... args) {
     CommandLine command =
         new CommandLine(new Main())
+            .addSubcommand(new DemoCommand(terminal))
             .addSubcommand(new RunCommand(terminal))
             .addSubcommand(new BrokerCommand(terminal))
             .addSubcommand(new SendCommand(terminal))
             .addSubcommand(new TailCommand(terminal))
             .addSubcommand(new AnalyzeCommand(terminal))
+            .addSubcommand(new ShowCommand(terminal))
+            .addSubcommand(new DecideCommand(terminal))
             .addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new ResetCommand(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -61,6 +61,7 @@ final class RunCommand implements Callable<Integer> {
           "  Kafka      "
               + service.settings().bootstrapServers().orElseThrow()
               + (embedded ? " (embedded)" : ""));
+      terminal.say("  Dashboard  " + service.url());
       terminal.say("  Reading    " + String.join(", ", settings.mappingsByTopic().keySet()));
       terminal.say("  Data       " + settings.dataDir());
       terminal.say("Credence is running. Ctrl-C stops it.");

@@ -9,6 +9,7 @@ import dev.credence.kafka.Clients;
 import dev.credence.kafka.Tail;
 import dev.credence.message.Forget;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import picocli.CommandLine.Command;
@@ -49,7 +50,7 @@ final class TailCommand implements Callable<Integer> {
         tail.seekToLast(0);
       }
       while (!untilEnd) {
-        tail.poll(this::print);
+        tail.poll(Duration.ofSeconds(1), this::print);
         terminal.flush();
       }
     }

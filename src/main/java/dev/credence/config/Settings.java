@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
@@ -53,6 +54,9 @@ public record Settings(
    * @param advertise the {@code host:port} at which other instances reach this one
    */
   public record Http(String host, int port, @Nullable String token, @Nullable String advertise) {
+    private static final Pattern LOOPBACK =
+        Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|::1|\\[::1]");
+
     /** Returns true if only this machine can connect. */
     public boolean isLoopback() {
       return isLoopback(host);
@@ -60,12 +64,22 @@ public record Settings(
 
     /** Returns true if a host is plainly this machine, with no need to look it up. */
     public static boolean isLoopback(String host) {
-      return host.matches("(?i)localhost|127(\\.\\d{1,3}){3}|::1|\\[::1]");
+      return LOOPBACK.matcher(host).matches();
+    }
+
+    /** Returns true if the server listens on every address of the machine. */
+    public boolean isWildcard() {
+      return host.equals("0.0.0.0") || host.equals("::");
+    }
+
+    /** Returns the address at which this machine reaches the server. */
+    public String localUrl() {
+      return "http://" + (isWildcard() ? "127.0.0.1:" + port : this);
     }
 
     @Override
     public String toString() {
-      return host + ":" + port;
+      return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
     }
   }
 

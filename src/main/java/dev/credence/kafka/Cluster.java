@@ -204,6 +204,9 @@ public final class Cluster {
       }
       LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
     }
+    // Wait for the leaders too. If one turns away a producer's first batch and then takes its
+    // second, the first is out of sequence for good.
+    offsets.starts(offsets.partitions(needs.stream().map(TopicPlan.Need::topic).toList()));
   }
 
   private Map<String, TopicDescription> existing() {

@@ -41,9 +41,9 @@ public final class Tail implements AutoCloseable {
         .forEach((partition, end) -> consumer.seek(partition, Math.max(0, end - offsets)));
   }
 
-  /** Passes on the records that arrive within a moment. */
-  public void poll(Consumer<ConsumerRecord<byte[], byte[]>> action) {
-    consumer.poll(POLL).forEach(action);
+  /** Passes on the next records, and waits this long if there are none. */
+  public void poll(Duration patience, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+    consumer.poll(patience).forEach(action);
   }
 
   /** Passes on every record up to the topic's present end. */
@@ -51,7 +51,7 @@ public final class Tail implements AutoCloseable {
     Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
     while (ends.entrySet().stream()
         .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-      poll(action);
+      poll(POLL, action);
     }
   }
 

@@ -46,8 +46,9 @@ final class AutoGrid extends Grid {
     while (reached.logHeight() > floor) {
       Cell cell = Cell.of(density, reached, width);
       double slack = cell.slack();
+      // The first cell is fitted closely, so that widths change smoothly across the peak.
       // Below 1e-11, a hundredth of the finest cell that 2^53 trials need, only rounding is left.
-      if (slack > 0.8 || Math.abs(width) < 1e-11) {
+      if (slack > (cells.isEmpty() ? 0.99 : 0.8) || Math.abs(width) < 1e-11) {
         cells.add(cell);
         reached = direction > 0 ? cell.to() : cell.from();
         width *= Math.max(0.8, Math.min(2, slack));

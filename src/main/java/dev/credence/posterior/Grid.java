@@ -34,6 +34,11 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
   /** Returns the posterior after these counts, which may be fractions. */
   public abstract Posterior posterior(double successes, double failures);
 
+  /** Returns true if each point stands for a cell of rates, and not for one rate. */
+  public final boolean isContinuous() {
+    return this instanceof AutoGrid;
+  }
+
   /** Returns true if the posterior can be given as whole numbers, by {@link #exactWeights}. */
   public abstract boolean isExact();
 

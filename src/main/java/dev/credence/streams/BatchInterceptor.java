@@ -21,6 +21,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,18 @@ public final class BatchInterceptor implements ConsumerInterceptor<byte[], byte[
 
   /** Called by the consumer. */
   public BatchInterceptor() {}
+
+  /**
+   * Only then may a request wait for the observations that were sent before it. Otherwise a
+   * trailing transaction marker could keep it waiting until the next event.
+   */
+  static boolean isInstalled(ProcessorContext<?, ?> context) {
+    Object installed =
+        context
+            .appConfigs()
+            .get(StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG));
+    return String.valueOf(installed).contains(BatchInterceptor.class.getName());
+  }
 
   @Override
   public void configure(Map<String, ?> config) {

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +72,7 @@ final class InputWatch {
 
   /** Asks for marks no earlier than this time. */
   synchronized void demand(long time) {
-    if (thread == null && users > 0 && hasCluster(config)) {
+    if (thread == null && users > 0) {
       Map<String, Object> streamsConfig = config;
       thread = new Thread(() -> run(streamsConfig), "credence-input-watch");
       thread.setDaemon(true);
@@ -82,22 +84,32 @@ final class InputWatch {
     }
   }
 
-  /** TopologyTestDriver has no cluster, and processes every record at once. */
-  static boolean hasCluster(Map<String, Object> config) {
-    return !String.valueOf(config.get(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG)).startsWith("dummy");
-  }
-
   private void run(Map<String, Object> streamsConfig) {
     String application = String.valueOf(streamsConfig.get(StreamsConfig.APPLICATION_ID_CONFIG));
-    Admin admin =
-        Admin.create(
-            new StreamsConfig(streamsConfig).getAdminConfigs(application + "-input-watch"));
+    Admin admin;
+    try {
+      admin =
+          Admin.create(
+              new StreamsConfig(streamsConfig).getAdminConfigs(application + "-input-watch"));
+    } catch (KafkaException e) {
+      // As under TopologyTestDriver, or while the brokers' names do not resolve.
+      LOG.info("Cannot tell how far the inputs have been read; trying again", e);
+      LockSupport.parkNanos(LONGEST_PAUSE.toNanos());
+      forget(Thread.currentThread());
+      return;
+    }
     try {
       watch(new StageOffsets(admin, application, prefix, inputs));
     } catch (InterruptedException e) {
       LOG.debug("The last task has closed");
     } finally {
       admin.close(Duration.ZERO);
+    }
+  }
+
+  private synchronized void forget(Thread ended) {
+    if (ended.equals(thread)) {
+      thread = null;
     }
   }
 

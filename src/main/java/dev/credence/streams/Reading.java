@@ -25,6 +25,7 @@ final class Reading implements Envelope {
   private final Wiring wiring;
   private final ProcessorContext<Integer, byte[]> context;
   private final Intake intake;
+  private final boolean requestsWait;
   private final List<Reject> rejects = new ArrayList<>();
   private ConsumerRecord<byte[], byte[]> record = new ConsumerRecord<>("", 0, 0, null, null);
   private long events;
@@ -33,6 +34,7 @@ final class Reading implements Envelope {
   Reading(Wiring wiring, ProcessorContext<Integer, byte[]> context) {
     this.wiring = wiring;
     this.context = context;
+    requestsWait = BatchInterceptor.isInstalled(context);
     intake = new Intake(wiring.settings().rules());
   }
 
@@ -70,7 +72,7 @@ final class Reading implements Envelope {
 
   /** Forwards everything. Nothing may stay on the heap, as Streams can commit after any record. */
   void flush(long now) {
-    if (anyRequest && wiring.ordersRequests()) {
+    if (anyRequest && requestsWait) {
       // The answer is then on its way while the requests cross the shuffle.
       wiring.watch().demand(now);
     }

@@ -14,7 +14,6 @@ final class TaskProgress implements Progress, AutoCloseable {
   private final InputWatch watch;
   private final InputWatch.Stage stage;
   private final ProcessorContext<?, ?> context;
-  private final boolean watched;
   private final Map<String, Long> positions = new HashMap<>();
 
   /** It keeps to one mark until it passes it, as newer ones could stay ahead for ever. */
@@ -27,7 +26,6 @@ final class TaskProgress implements Progress, AutoCloseable {
     this.watch = watch;
     this.stage = stage;
     this.context = context;
-    watched = InputWatch.hasCluster(context.appConfigs());
     watch.join(context.appConfigs());
   }
 
@@ -40,7 +38,7 @@ final class TaskProgress implements Progress, AutoCloseable {
 
   @Override
   public boolean reached(long time) {
-    while (watched && time > reached) {
+    while (time > reached) {
       InputWatch.Mark mark = awaited != null ? awaited : watch.latest(stage);
       if (mark == null || mark.time() <= reached || !hasRead(mark)) {
         awaited = mark != null && mark.time() > reached ? mark : null;

@@ -47,7 +47,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     forwarder = new Forwarder(wiring, context);
     shard = new Shard(wiring.settings().rules(), keys, queues, heapBudget, forwarder, now);
     progress = new TaskProgress(wiring.watch(), InputWatch.Stage.UPDATE, context);
-    progressForRequests = wiring.ordersRequests() ? progress : time -> true;
+    progressForRequests = BatchInterceptor.isInstalled(context) ? progress : time -> true;
     publishing = new Alarm(context, this::publish);
     answering = new Alarm(context, this::answer);
     setAlarms(now);

@@ -12,19 +12,16 @@ import org.apache.kafka.streams.processor.StreamPartitioner;
  * What the processors of one topology share.
  *
  * @param prefix of every node's and store's name
- * @param ordersRequests whether a request waits for the observations that were sent before it
  */
-record Wiring(
-    Settings settings, String prefix, boolean ordersRequests, InputWatch watch, Activity activity) {
+record Wiring(Settings settings, String prefix, InputWatch watch, Activity activity) {
   static Wiring service(Settings settings) {
-    return new Wiring(
-        settings, "", true, new InputWatch("", settings.countedTopics()), new Activity());
+    return new Wiring(settings, "", new InputWatch("", settings.countedTopics()), new Activity());
   }
 
-  /** In a user's topology the sources are unknown, and nothing reports offsets with no record. */
+  /** In a user's topology the sources are unknown, so all of the application's are watched. */
   static Wiring embedded(Settings settings) {
     String prefix = settings.name() + "-";
-    return new Wiring(settings, prefix, false, new InputWatch(prefix, Set.of()), new Activity());
+    return new Wiring(settings, prefix, new InputWatch(prefix, Set.of()), new Activity());
   }
 
   @SuppressWarnings("removal") // The deprecated method is still the interface's abstract one.
