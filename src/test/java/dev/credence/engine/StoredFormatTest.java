@@ -1,0 +1,86 @@
+package dev.credence.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.credence.message.Alert;
+import dev.credence.message.Counts;
+import dev.credence.message.Decision;
+import dev.credence.message.Observation;
+import dev.credence.message.Reward;
+import dev.credence.message.StableHash;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/**
+ * {@code state-v1.txt} was written by the first format, and must never change: every build has to
+ * open it. Each line is a table's number, a key and a value. It holds published keys under each
+ * kind of memory, a firing alert, a forgotten key, an unpublished delta, a waiting request, a
+ * pending trial and an unmatched reward.
+ */
+class StoredFormatTest {
+  static final String SETTINGS =
+      """
+      models:
+        - {match: fading, memory: {halfLife: 1h}}
+        - {match: line, memory: {window: 1h}, prior: {mean: 0.01, strength: 200}, alerts: [{name: high, above: 0.02}]}
+      """;
+
+  private static Rig load() throws IOException {
+    Rig rig = new Rig(SETTINGS);
+    for (String line : Files.readAllLines(Path.of("src/test/resources/state-v1.txt"))) {
+      String[] parts = line.split(" ", -1);
+      rig.tables
+          .get(0)
+          .get(Integer.parseInt(parts[0]))
+          .put(HexFormat.of().parseHex(parts[1]), HexFormat.of().parseHex(parts[2]));
+    }
+    return rig;
+  }
+
+  @Test
+  void stateOfTheFirstFormatOpensWhole() throws IOException {
+    Rig rig = load();
+    rig.restart(SETTINGS);
+    rig.send(
+        Reward.of("pending").withTime(Rig.minute(1)),
+        Reward.of("forgotten").withTime(Rig.minute(1)));
+    rig.send(
+        Observation.counted("fading", 0, 0).withTime(Rig.minute(60)),
+        Observation.counted("line", 0, 1000).withTime(Rig.minute(90)));
+    rig.advance(Duration.ofHours(2));
+
+    assertThat(rig.counts())
+        .isEqualTo(Map.of("coin", "8/11", "home|a", "4/101", "fading", "4/8", "line", "100/2000"));
+    assertThat(rig.latest("fading").effective()).isEqualTo(new Counts(2, 4));
+    assertThat(rig.alerts)
+        .extracting(Alert::alert, Alert::state)
+        .containsExactly(tuple("high", "resolved"));
+    assertThat(rig.decisions)
+        .extracting(Decision::id, Decision::choice)
+        .containsExactly(tuple("waiting", "a"));
+    assertThat(rig.refusals)
+        .extracting(Refusal::event)
+        .containsExactly(Reward.of("stray").withTime(Rig.START));
+  }
+
+  @Test
+  void hashesNeverChange() {
+    assertThat(StableHash.of(0, "coin")).isEqualTo(263700665652621249L);
+  }
+
+  @Test
+  void aNewerFormatIsRefused() throws IOException {
+    Rig rig = load();
+    Rig.rows(rig.tables.get(0).get(0)).forEach(row -> row.value()[0] = 2);
+    assertThatThrownBy(() -> rig.restart(SETTINGS))
+        .isInstanceOf(NewerFormat.class)
+        .hasMessageContaining("format version 2");
+  }
+}

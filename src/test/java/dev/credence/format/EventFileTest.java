@@ -1,0 +1,111 @@
+package dev.credence.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.credence.message.BadInput;
+import dev.credence.message.Event;
+import dev.credence.message.Observation;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EventFileTest {
+  private static final List<Event> CLEAN =
+      List.of(Observation.of("é, b", true), Observation.of("c", false));
+
+  static List<Event> read(byte[] file) throws IOException {
+    List<Event> events = new ArrayList<>();
+    new EventFile(Mapping.standard(EventKind.OBSERVATIONS), UTF_8, null, List.of())
+        .read(
+            new ByteArrayInputStream(file),
+            new EventSink() {
+              @Override
+              public void event(Event event, long line) {
+                events.add(event);
+              }
+
+              @Override
+              public void bad(BadInput bad, long line) {
+                throw new BadFile(line, bad.getMessage());
+              }
+            });
+    return events;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "key,outcome\n\"é, b\",true\nc,false\n",
+        "KEY;Outcome\r\né, b;TRUE\r\n;\r\n\r\nc;No",
+        "key\toutcome\ré, b\t1.0\rc\t0\r",
+        " key , outcome \n \"é, b\" , yes \n c , no ,\n",
+        "sep=;\nLine 7, March\n# a \"comment\n\n;key;outcome\n0;é, b;1\n# another\n1;c;0\n",
+        "key,outcome,note\n\"é, b\",1,\"two\nlines\"\nc,0,5\" bolt\n",
+        "{\"key\":\"é, b\",\"outcome\":true}\r\n\r\n  {\"key\":\"c\",\"outcome\":false}",
+        "[\n {\"key\":\"é, b\",\n\"outcome\":true},\n {\"key\":\"c\",\"outcome\":false}\n]",
+        "{\n\"key\":\"é, b\",\"outcome\":true\n}\n{\n\"key\":\"c\",\"outcome\":false}"
+      })
+  void aFileAsPeopleSaveItGivesTheCleanResult(String text) throws IOException {
+    assertThat(read(text.getBytes(UTF_8))).isEqualTo(CLEAN);
+    for (Charset charset : List.of(UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
+      assertThat(read(("\uFEFF" + text).getBytes(charset))).isEqualTo(CLEAN);
+    }
+  }
+
+  @Test
+  void countsMayHaveSeparatorsThatAreNotAmbiguous() throws IOException {
+    assertThat(read("key,successes,trials\nk,\"1,200\",1 000 000\n".getBytes(UTF_8)))
+        .containsExactly(Observation.counted("k", 1200, 1_000_000));
+    assertThat(read("key;successes;trials\nk;68,0;1.000.000\n".getBytes(UTF_8)))
+        .containsExactly(Observation.counted("k", 68, 1_000_000));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          key,outcome~k,1~k,pass                     | line 3: the outcome "pass" .*--true-when.*
+          key,outcome,time~k,1,01/02/2026            | line 2: .*day-first or month-first.*--time-format.*
+          key,outcome,time~k,1,46082.5               | line 2: .*spreadsheet's day number.*
+          key;successes;trials~k;1;1.000             | line 2: .*decimal or a thousands separator.*
+          key,outcome~k,1~café,1                     | line 3: .*--encoding.*
+          Title~line,result~a,1                      | line 2: there is no column "key"; the columns are "line", "result".*--key-value.*
+          key,successes~k,1                          | line 1: there is no column "trials".*
+          key,outcome,Outcome ,outcome~k,1,1,0       | line 1: more than one column.*
+          key,outcome~a,b,1                          | line 2: the row has more cells.*
+          key,outcome,note~k,1,"open~k,1,x~k,1,x     | line 2: .*quote.*
+          {"key":"k","outcome":1}~~{"key":"k"        | line 3: the value is not JSON.*
+          """)
+  void whatIsUnclearIsRefusedWithItsLineAndCause(String text, String message) {
+    assertThatThrownBy(() -> read(text.replace('~', '\n').getBytes(StandardCharsets.ISO_8859_1)))
+        .isInstanceOf(BadFile.class)
+        .hasMessageMatching(message);
+  }
+
+  @Test
+  void aTimeFormatIsStrictAndTakesTheZone() {
+    Times dayFirst = new Times("dd/MM/yyyy HH:mm", "Europe/Paris");
+    assertThat(dayFirst.read("19/07/2008 11:55", true)).isEqualTo("2008-07-19T09:55:00Z");
+    assertThatThrownBy(() -> dayFirst.read("31/04/2008 11:55", true))
+        .hasMessageContaining("does not fit");
+    assertThatThrownBy(() -> new Times("dd/MM/yyyy hh:mm", "UTC").read("19/07/2008 11:55", true))
+        .hasMessageContaining("no clear hour");
+  }
+
+  @Test
+  void reversingAUsualWordSwitchesTheOthersOff() {
+    Outcomes zeroIsADefect = new Outcomes(List.of("0"), List.of());
+    assertThat(zeroIsADefect.read("0")).isTrue();
+    assertThatThrownBy(() -> zeroIsADefect.read("1")).isInstanceOf(BadInput.class);
+  }
+}
