@@ -1,0 +1,189 @@
+package dev.credence.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.credence.cli.Cli;
+import dev.credence.config.Settings;
+import dev.credence.config.Topic;
+import dev.credence.format.JsonInput;
+import dev.credence.kafka.Clients;
+import dev.credence.kafka.Cluster;
+import dev.credence.kafka.EventRecords;
+import dev.credence.kafka.Tail;
+import dev.credence.message.Counts;
+import dev.credence.message.Event;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.awaitility.core.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One application under test, with a name of its own: its settings, its topics and its processes.
+ */
+final class Bed implements AutoCloseable {
+  final String name = "t" + UUID.randomUUID().toString().substring(0, 8);
+  final Path folder;
+  final String servers;
+  final Clients clients;
+  final Producer<byte[], byte[]> producer;
+  final Admin admin;
+  private final List<Child> children = new ArrayList<>();
+  private final Map<Topic, Tail> tails = new EnumMap<>(Topic.class);
+  private final Map<Topic, List<ConsumerRecord<byte[], byte[]>>> records =
+      new EnumMap<>(Topic.class);
+  private Settings settings;
+
+  Bed(Path folder, String servers, String yaml) {
+    this.folder = folder;
+    this.servers = servers;
+    configure(yaml);
+    clients = new Clients(settings);
+    admin = clients.connect();
+    new Cluster(settings, admin).prepare(notice -> {});
+    producer =
+        clients.producer(
+            Map.of(
+                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
+                600_000,
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                2 << 20,
+                ProducerConfig.METADATA_MAX_AGE_CONFIG,
+                1000));
+  }
+
+  /** Sets what the next instance starts with. NAME stands for the application's name. */
+  void configure(String yaml) {
+    String all =
+        "name: "
+            + name
+            + "\n"
+            + (yaml.contains("partitions:") ? "" : "partitions: 3\n")
+            + yaml.replace("NAME", name);
+    settings = Settings.parse(all).withBootstrapServers(servers);
+    try {
+      Files.writeString(folder.resolve(name + ".yaml"), all);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static void eventually(ThrowingRunnable assertion) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(100))
+        .untilAsserted(assertion);
+  }
+
+  Child launch(String dataDir) {
+    Child child =
+        Child.credence(folder, withSettings("run", "--http-port=0", "--data-dir=" + dataDir));
+    children.add(child);
+    return child;
+  }
+
+  Child start(String dataDir) {
+    return launch(dataDir).awaitRunning();
+  }
+
+  Cli cli(String input, String... args) {
+    return Cli.run(input, withSettings(args));
+  }
+
+  private String[] withSettings(String... args) {
+    return Stream.concat(
+            Stream.of(args),
+            Stream.of(
+                "--config=" + folder.resolve(name + ".yaml"), "--bootstrap-servers=" + servers))
+        .toArray(String[]::new);
+  }
+
+  String topic(Topic topic) {
+    return settings.topic(topic);
+  }
+
+  void send(Event... events) {
+    Stream.of(events)
+        .map(event -> producer.send(EventRecords.of(settings, event)))
+        .toList()
+        .forEach(sent -> Clients.await(sent, "send"));
+  }
+
+  /** Sends a value with no key, and does not wait. */
+  void sendRaw(String topic, int partition, byte @Nullable [] value) {
+    Future<?> unused = producer.send(new ProducerRecord<>(topic, partition, null, value));
+  }
+
+  /** Returns all the committed records of an output so far, in order within each partition. */
+  List<ConsumerRecord<byte[], byte[]>> records(Topic topic) {
+    List<ConsumerRecord<byte[], byte[]>> read =
+        records.computeIfAbsent(topic, unused -> new ArrayList<>());
+    tails.computeIfAbsent(topic, unused -> new Tail(clients, topic(topic))).readAll(read::add);
+    return read;
+  }
+
+  <T> List<T> read(Topic topic, Class<T> type) {
+    return records(topic).stream()
+        .filter(record -> record.value() != null)
+        .map(record -> JsonInput.decode(record.value(), type))
+        .toList();
+  }
+
+  /**
+   * Waits for the last snapshots to hold these counts, and checks that none ever went backwards.
+   */
+  void awaitCounts(Map<String, Counts> expected) {
+    Map<String, Counts> latest = new HashMap<>();
+    List<String> backwards = new ArrayList<>();
+    AtomicInteger seen = new AtomicInteger();
+    eventually(
+        () -> {
+          List<ConsumerRecord<byte[], byte[]>> all = records(Topic.SNAPSHOTS);
+          for (ConsumerRecord<byte[], byte[]> record :
+              all.subList(seen.getAndSet(all.size()), all.size())) {
+            String key = new String(record.key(), UTF_8);
+            Counts now =
+                record.value() == null ? null : JsonInput.decode(record.value(), Counts.class);
+            Counts before = now == null ? latest.remove(key) : latest.put(key, now);
+            if (now != null
+                && before != null
+                && (now.trials() < before.trials() || now.successes() < before.successes())) {
+              backwards.add(key + " from " + before + " to " + now);
+            }
+          }
+          assertThat(latest)
+              .as(() -> children.stream().map(Child::output).collect(Collectors.joining()))
+              .isEqualTo(expected);
+        });
+    assertThat(backwards).isEmpty();
+  }
+
+  @Override
+  public void close() {
+    children.forEach(Child::kill);
+    tails.values().forEach(Tail::close);
+    producer.close(Duration.ZERO);
+    admin.close(Duration.ZERO);
+  }
+}

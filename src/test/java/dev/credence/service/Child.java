@@ -1,0 +1,131 @@
+package dev.credence.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A Java process of the test's own, which can be killed or paused. */
+final class Child implements AutoCloseable {
+  private final Process process;
+  private final Path log;
+
+  private Child(Path folder, List<String> arguments) {
+    // The quick compiler alone starts faster, and these processes are short-lived.
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx1g",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC"));
+    command.addAll(arguments);
+    try {
+      log = Files.createTempFile(folder, "process", ".log");
+      ProcessBuilder builder =
+          new ProcessBuilder(command)
+              .directory(folder.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(log.toFile());
+      builder
+          .environment()
+          .keySet()
+          .removeIf(name -> name.startsWith("CREDENCE_") && !name.equals("CREDENCE_LOG"));
+      process = builder.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs the application jar. */
+  static Child credence(Path folder, String... arguments) {
+    return new Child(
+        folder,
+        Stream.concat(
+                Stream.of("-jar", Path.of("target/credence-app.jar").toAbsolutePath().toString()),
+                Stream.of(arguments))
+            .toList());
+  }
+
+  /** Runs a class from the tests' class path. */
+  static Child java(Path folder, String mainClass, List<String> arguments) {
+    return new Child(
+        folder,
+        Stream.concat(
+                Stream.of("-cp", System.getProperty("java.class.path"), mainClass),
+                arguments.stream())
+            .toList());
+  }
+
+  String output() {
+    try {
+      return new String(Files.readAllBytes(log), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Child awaitRunning() {
+    Bed.eventually(
+        () ->
+            assertThat(output().contains("is running") || !process.isAlive())
+                .as(output())
+                .isTrue());
+    assertThat(output()).contains("is running");
+    return this;
+  }
+
+  /** Returns the word after a label that the process printed as it started. */
+  String printed(String label) {
+    return Pattern.compile("(?m)^  " + label + " +(\\S+)")
+        .matcher(output())
+        .results()
+        .findFirst()
+        .orElseThrow()
+        .group(1);
+  }
+
+  int awaitExit(Duration patience) {
+    await().atMost(patience).until(() -> !process.isAlive());
+    return process.exitValue();
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  void signal(String name) throws IOException, InterruptedException {
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor())
+        .isZero();
+  }
+
+  /** Sends SIGTERM, and waits. */
+  void stop() {
+    process.destroy();
+    awaitExit(Duration.ofMinutes(1));
+  }
+
+  /** Sends SIGKILL. */
+  void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+}

@@ -1,0 +1,167 @@
+package dev.credence.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.credence.broker.Ports;
+import dev.credence.config.Topic;
+import dev.credence.kafka.InternalTopic;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.concurrent.Future;
+import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Uuid;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Instances and brokers die, stall and lose their disks, under load. */
+class ProcessFaultsIT {
+  @Test
+  void instancesJoinLeaveAndLoseTheirState(@TempDir Path folder) throws Exception {
+    try (Bed bed =
+            new Bed(
+                folder,
+                Brokers.shared(),
+                "kafka: {session.timeout.ms: 6000, transaction.timeout.ms: 8000}");
+        Load load = new Load(bed)) {
+      Child first = bed.start("one");
+      Child second = bed.start("two");
+      Thread.sleep(2000);
+      first.stop();
+      Thread.sleep(2000);
+      second.kill();
+      PathUtils.deleteDirectory(folder.resolve("two"));
+      bed.start("two");
+      load.verify();
+    }
+  }
+
+  @Test
+  void theBrokerIsKilledAndRestarted(@TempDir Path folder) throws InterruptedException {
+    int port = Ports.orAnyFree(0);
+    try (Child broker = Brokers.separate(folder, "broker", port).awaitRunning();
+        Bed bed = new Bed(folder, "127.0.0.1:" + port, "");
+        Load load = new Load(bed)) {
+      Api api = new Api(bed.start("one"));
+      Thread.sleep(2000);
+      broker.kill();
+      assertThat(api.get("/health/ready").statusCode()).isEqualTo(503);
+      try (Child again = Brokers.separate(folder, "broker", port).awaitRunning()) {
+        load.verify();
+      }
+    }
+  }
+
+  /** With a short wait for the broker, the last commit fails and Streams finishes its close. */
+  @Test
+  void theBrokerStopsFirstAndThenCredenceIsClosedAndRestarted(@TempDir Path folder)
+      throws InterruptedException {
+    int port = Ports.orAnyFree(0);
+    String yaml = "kafka: {commit.interval.ms: 5000, producer.max.block.ms: 2000}";
+    try (Child broker = Brokers.separate(folder, "broker", port).awaitRunning();
+        Bed bed = new Bed(folder, "127.0.0.1:" + port, yaml);
+        Load load = new Load(bed)) {
+      Child instance = bed.start("one");
+      Bed.eventually(() -> assertThat(bed.records(Topic.SNAPSHOTS)).isNotEmpty());
+      load.close();
+      Thread.sleep(2000);
+      broker.kill();
+      instance.stop();
+      try (Child again = Brokers.separate(folder, "broker", port).awaitRunning()) {
+        bed.configure("");
+        bed.start("one");
+        load.verify();
+      }
+    }
+  }
+
+  @Test
+  void aFaultThatCannotHealEndsTheProcessWithItsCause(@TempDir Path folder) {
+    try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
+      Child instance = bed.start("one");
+      Future<?> unused =
+          bed.producer.send(
+              new ProducerRecord<>(InternalTopic.DELTAS.topic(bed.name + "-"), new byte[] {99, 0}));
+      assertThat(instance.awaitExit(Duration.ofMinutes(1))).isOne();
+      assertThat(instance.output()).contains("cannot go on", "format version 99");
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void aHundredKillsOverThreeInstances(@TempDir Path folder) throws InterruptedException {
+    RandomGenerator random = new SplittableRandom(1);
+    try (Bed bed = new Bed(folder, Brokers.shared(), "");
+        Load load = new Load(bed)) {
+      Child[] instances = Stream.of("0", "1", "2").map(bed::start).toArray(Child[]::new);
+      for (int kill = 0; kill < 100; kill++) {
+        Thread.sleep(random.nextLong(500, 9000));
+        int victim = random.nextInt(instances.length);
+        assertThat(instances[victim].isAlive()).as(instances[victim].output()).isTrue();
+        instances[victim].kill();
+        instances[victim] = bed.launch(String.valueOf(victim));
+      }
+      load.verify();
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void anInstanceIsPausedPastTheTransactionTimeout(@TempDir Path folder) throws Exception {
+    try (Bed bed = new Bed(folder, Brokers.shared(), "");
+        Load load = new Load(bed)) {
+      Child first = bed.start("one");
+      Child second = bed.start("two");
+      Thread.sleep(3000);
+      first.signal("STOP");
+      Thread.sleep(40_000);
+      first.signal("CONT");
+      Thread.sleep(5000);
+      second.stop();
+      load.verify();
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void oneOfThreeBrokersIsLost(@TempDir Path folder) throws InterruptedException {
+    int[] ports = IntStream.generate(() -> Ports.orAnyFree(0)).distinct().limit(6).toArray();
+    String cluster = Uuid.randomUuid().toString();
+    IntFunction<Child> broker =
+        node ->
+            Brokers.separate(
+                folder,
+                "broker" + node,
+                ports[node],
+                "node.id=" + node,
+                "cluster.id=" + cluster,
+                "listeners=PLAINTEXT://127.0.0.1:%d,CONTROLLER://127.0.0.1:%d"
+                    .formatted(ports[node], ports[3 + node]),
+                "controller.quorum.voters=0@127.0.0.1:%d,1@127.0.0.1:%d,2@127.0.0.1:%d"
+                    .formatted(ports[3], ports[4], ports[5]),
+                "offsets.topic.replication.factor=3",
+                "transaction.state.log.replication.factor=3",
+                "transaction.state.log.min.isr=2",
+                "broker.session.timeout.ms=9000");
+    try (Child a = broker.apply(0);
+        Child b = broker.apply(1);
+        Child c = broker.apply(2)) {
+      Stream.of(a, b, c).forEach(Child::awaitRunning);
+      try (Bed bed =
+              new Bed(folder, "127.0.0.1:%d,127.0.0.1:%d".formatted(ports[0], ports[1]), "");
+          Load load = new Load(bed)) {
+        bed.start("one");
+        Thread.sleep(5000);
+        a.kill();
+        Thread.sleep(20_000);
+        load.verify();
+      }
+    }
+  }
+}
