@@ -26,8 +26,8 @@ public final class StreamsProperties {
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,
         Math.min(settings.partitions(), Runtime.getRuntime().availableProcessors()));
     config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
-    // A decision waits for a commit at each hop.
-    config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
+    // The pace of a backlog. At other times the processors ask for commits much sooner.
+    config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
     config.put(StreamsConfig.POLL_MS_CONFIG, 5);
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);

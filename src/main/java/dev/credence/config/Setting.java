@@ -52,11 +52,11 @@ final class Setting {
     try {
       return new Setting(source, "", 1, new Yaml(options).compose(yaml));
     } catch (MarkedYAMLException e) {
-      // Not its full message: that quotes the line, which may hold a secret.
+      // Not its full message: that quotes the text, which may hold a secret.
       throw new Setting(source, "", e.getProblemMark().getLine() + 1, null)
           .bad(
               "this is not YAML: "
-                  + e.getProblem()
+                  + e.getProblem().replaceFirst("(?s)(alias|handle|character) .*", "$1")
                   + ". Indent with spaces, and put quotes around text with * or ${");
     } catch (YAMLException | ClassCastException e) {
       throw new BadSettings(
@@ -153,9 +153,9 @@ final class Setting {
     return value;
   }
 
-  /** Reads this if it is set. */
+  /** Reads this unless it is absent or null, so that a template's "token: null" is no token. */
   <T> Optional<T> optional(Function<Setting, T> reader) {
-    return isSet() ? Optional.of(reader.apply(this)) : Optional.empty();
+    return isSet() && !tag().equals(Tag.NULL) ? Optional.of(reader.apply(this)) : Optional.empty();
   }
 
   /** Runs a constructor, and gives what it refuses this setting's line. */

@@ -53,7 +53,7 @@ public final class Analysis {
   }
 
   private void apply(List<Change> changes) {
-    ledger.apply(changes, ++entry, now, outputs::refusal);
+    ledger.apply(changes, ++entry, now, Long.MAX_VALUE, outputs::refusal);
     for (Change change : checksAlerts ? changes : List.<Change>of()) {
       KeyState state = ledger.current(change.key());
       ArmState arm = change instanceof Change.Delta delta ? state.arm(delta.arm()) : null;

@@ -30,6 +30,7 @@ public final class Attributor {
   /** For each batch, when it came and which ids it added to: one row to write, not one an id. */
   private final StoredQueue arrivals;
 
+  private final KeptIds keptIds = new KeptIds();
   private long pending;
   private long nextExpiry;
 
@@ -39,8 +40,12 @@ public final class Attributor {
     this.table = table;
     this.refusals = refusals;
     arrivals = new StoredQueue(table, Section.ARRIVALS);
-    byte[] count = table.get(Section.PENDING.key());
-    pending = count == null ? 0 : new Unpacker(count).number();
+    for (long batch = arrivals.first(); batch < arrivals.next(); batch++) {
+      for (String id : idsOf(batch)) {
+        keptIds.add(id, batch);
+        pending++;
+      }
+    }
     findNextExpiry();
   }
 
@@ -66,6 +71,7 @@ public final class Attributor {
             TrialRow.Result result = row.add(sighting, arrivals.next(), counter);
             if (result == TrialRow.Result.KEPT) {
               kept.add(sighting.id());
+              keptIds.add(sighting.id(), arrivals.next());
             } else if (result == TrialRow.Result.NO_ROOM) {
               refuseForRoom(sighting);
             }
@@ -73,7 +79,7 @@ public final class Attributor {
     }
     if (!kept.isEmpty()) {
       arrivals.add(Packer.versioned().number(now).texts(kept).toBytes());
-      addPending(kept.size());
+      pending += kept.size();
       nextExpiry = Math.min(nextExpiry, now + rules.attributionRetention().toMillis());
     }
     return changes;
@@ -96,19 +102,20 @@ public final class Attributor {
         && progress.reached(nextExpiry)
         && budget.getAsBoolean()) {
       long batch = arrivals.first();
-      Unpacker arrival = new Unpacker(arrivals.get(batch));
-      arrival.number();
-      List<String> ids = arrival.texts();
+      List<String> ids = idsOf(batch);
       ids.forEach(id -> update(id, row -> row.dropThrough(batch, this::refuseUnmatched)));
       arrivals.removeBefore(batch + 1);
-      addPending(-ids.size());
+      keptIds.dropThrough(batch);
+      pending -= ids.size();
       findNextExpiry();
     }
   }
 
   private void update(String id, Consumer<TrialRow> change) {
     byte[] key = Section.TRIALS.key(id);
-    TrialRow row = new TrialRow(id, table.get(key), rules.attributionWindow().toMillis());
+    TrialRow row =
+        new TrialRow(
+            id, keptIds.mayHold(id) ? table.get(key) : null, rules.attributionWindow().toMillis());
     change.accept(row);
     row.saveTo(table, key);
   }
@@ -121,9 +128,10 @@ public final class Attributor {
                 + rules.attributionRetention().toMillis();
   }
 
-  private void addPending(int more) {
-    pending += more;
-    table.put(Section.PENDING.key(), Packer.versioned().number(pending).toBytes());
+  private List<String> idsOf(long batch) {
+    Unpacker arrival = new Unpacker(arrivals.get(batch));
+    arrival.number();
+    return arrival.texts();
   }
 
   private void refuseUnmatched(Sighting.Claim claim) {

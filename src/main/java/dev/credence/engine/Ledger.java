@@ -28,32 +28,42 @@ final class Ledger {
     this.forgotten = forgotten;
   }
 
-  /** Applies a journal entry to every key whose stored copy does not include it already. */
-  void apply(List<Change> changes, long entry, long now, Consumer<Refusal> refusals) {
-    for (Change change : changes) {
-      if (change instanceof Change.Delta delta && forgotten.covers(delta)) {
-        continue;
-      }
-      KeyState state = changed.get(change.key());
-      if (state == null) {
-        state = store.load(change.key());
-        if (state.storedVersion >= entry) {
-          continue;
-        }
-        state.changedAt = now;
-        state.changedBy = entry;
-        changed.put(state.key, state);
-      } else {
-        heapBytes -= heapBytes(state);
-      }
-      state.version = entry;
-      if (change instanceof Change.Delta delta) {
-        merge(state, delta, refusals);
-      } else {
-        erase(state, (Change.Erase) change, now);
-      }
-      heapBytes += heapBytes(state);
+  /**
+   * Applies a journal entry to every key whose stored copy does not include it already. Returns how
+   * many changes it took before the heap budget was passed, which is at least one.
+   */
+  int apply(
+      List<Change> changes, long entry, long now, long heapBudget, Consumer<Refusal> refusals) {
+    int taken = 0;
+    while (taken < changes.size() && (taken == 0 || heapBytes <= heapBudget)) {
+      apply(changes.get(taken++), entry, now, refusals);
     }
+    return taken;
+  }
+
+  private void apply(Change change, long entry, long now, Consumer<Refusal> refusals) {
+    if (change instanceof Change.Delta delta && forgotten.covers(delta)) {
+      return;
+    }
+    KeyState state = changed.get(change.key());
+    if (state == null) {
+      state = store.load(change.key());
+      if (state.storedVersion >= entry) {
+        return;
+      }
+      state.changedAt = now;
+      state.changedBy = entry;
+      changed.put(state.key, state);
+    } else {
+      heapBytes -= heapBytes(state);
+    }
+    state.version = entry;
+    if (change instanceof Change.Delta delta) {
+      merge(state, delta, refusals);
+    } else {
+      erase(state, (Change.Erase) change, now);
+    }
+    heapBytes += heapBytes(state);
   }
 
   private static void merge(KeyState state, Change.Delta delta, Consumer<Refusal> refusals) {

@@ -39,6 +39,13 @@ public final class Parcel {
     pack(CHANGES, changes, Change::key, Change::write, partitions, sink);
   }
 
+  /** Packs changes that are known to fit in one parcel. */
+  static byte[] whole(List<Change> changes) {
+    Packer parcel = Packer.versioned().oneByte(CHANGES);
+    changes.forEach(change -> change.write(parcel));
+    return parcel.toBytes();
+  }
+
   static void ofAsks(List<Ask> asks, int partitions, Sink sink) {
     pack(ASKS, asks, ask -> ask.request().key(), Ask::write, partitions, sink);
   }

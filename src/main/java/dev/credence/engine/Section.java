@@ -17,8 +17,7 @@ enum Section {
   JOURNAL('J'),
   WAITING('W'),
   TRIALS('T'),
-  ARRIVALS('R'),
-  PENDING('P');
+  ARRIVALS('R');
 
   /** In no UTF-8 text, so it ends a name, and sorts after every name that could follow a prefix. */
   private static final int NOT_TEXT = 0xFE;

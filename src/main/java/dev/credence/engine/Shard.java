@@ -28,7 +28,7 @@ public final class Shard {
   private final Publisher publisher;
   private final Sweeper sweeper;
 
-  /** The first parcel of {@link #waiting}, once it has been read. */
+  /** What is left of the first parcel of {@link #waiting}, once it has been read. */
   private List<Ask> firstWaiting = List.of();
 
   /**
@@ -49,7 +49,8 @@ public final class Shard {
     publisher = new Publisher(rules, keys, outputs);
     sweeper = new Sweeper(rules, keys, ledger, forgotten, now);
     for (long entry = journal.first(); entry < journal.next(); entry++) {
-      ledger.apply(Parcel.changes(journal.get(entry)), entry, now, reportedBefore -> {});
+      ledger.apply(
+          Parcel.changes(journal.get(entry)), entry, now, Long.MAX_VALUE, reportedBefore -> {});
     }
   }
 
@@ -57,23 +58,31 @@ public final class Shard {
    * Takes a parcel from an {@link Intake} or an {@link Attributor}. Requests wait until {@code
    * progress} shows that the observations sent before them, on any partition, are here too.
    */
-  public void accept(byte[] parcel, long now, Progress progress) {
-    if (Parcel.holdsAsks(parcel)) {
-      List<Ask> asks = Parcel.asks(parcel);
-      if (waiting.isEmpty() && isReady(asks, now, progress)) {
-        asks.forEach(ask -> answer(ask, now));
-      } else {
-        waiting.add(parcel);
-      }
-    } else {
+  public void accept(byte[] parcel, long now, Progress progress, BooleanSupplier budget) {
+    if (!Parcel.holdsAsks(parcel)) {
       change(parcel, now);
+    } else if (waiting.isEmpty()) {
+      Parcel.ofAsks(
+          answer(Parcel.asks(parcel), now, progress, budget),
+          1,
+          (partition, rest) -> waiting.add(rest));
+    } else {
+      waiting.add(parcel);
     }
   }
 
+  /** A parcel can touch more keys than the heap holds, and is then journalled in parts. */
   private void change(byte[] parcel, long now) {
-    ledger.apply(Parcel.changes(parcel), journal.add(parcel), now, outputs::refusal);
-    if (ledger.heapBytes() > heapBudget) {
-      publishWhile(oldest -> ledger.heapBytes() > heapBudget, now);
+    List<Change> changes = Parcel.changes(parcel);
+    for (int done = 0; done < changes.size(); ) {
+      List<Change> rest = changes.subList(done, changes.size());
+      int applied = ledger.apply(rest, journal.next(), now, heapBudget, outputs::refusal);
+      journal.add(applied == changes.size() ? parcel : Parcel.whole(rest.subList(0, applied)));
+      done += applied;
+      if (ledger.heapBytes() > heapBudget) {
+        // A little more than must go, so that the parts are not tiny.
+        publishWhile(oldest -> ledger.heapBytes() > heapBudget - heapBudget / 16, now);
+      }
     }
   }
 
@@ -84,17 +93,29 @@ public final class Shard {
 
   /** Answers the requests that need wait no longer, for as long as the budget allows. */
   public void answerWaiting(long now, Progress progress, BooleanSupplier budget) {
-    while (!waiting.isEmpty() && budget.getAsBoolean()) {
-      if (firstWaiting.isEmpty()) {
-        firstWaiting = Parcel.asks(waiting.get(waiting.first()));
-      }
-      if (!isReady(firstWaiting, now, progress)) {
+    while (!waiting.isEmpty()) {
+      List<Ask> asks =
+          firstWaiting.isEmpty() ? Parcel.asks(waiting.get(waiting.first())) : firstWaiting;
+      firstWaiting = answer(asks, now, progress, budget);
+      if (!firstWaiting.isEmpty()) {
+        if (firstWaiting.size() < asks.size()) {
+          Parcel.ofAsks(firstWaiting, 1, (partition, rest) -> waiting.replaceFirst(rest));
+        }
         return;
       }
-      firstWaiting.forEach(ask -> answer(ask, now));
-      firstWaiting = List.of();
       waiting.removeBefore(waiting.first() + 1);
     }
+  }
+
+  /** Returns the requests that are still unanswered. */
+  private List<Ask> answer(List<Ask> asks, long now, Progress progress, BooleanSupplier budget) {
+    int answered = 0;
+    if (isReady(asks, now, progress)) {
+      while (answered < asks.size() && budget.getAsBoolean()) {
+        answer(asks.get(answered++), now);
+      }
+    }
+    return asks.subList(answered, asks.size());
   }
 
   private static boolean isReady(List<Ask> asks, long now, Progress progress) {
@@ -139,7 +160,7 @@ public final class Shard {
 
           @Override
           public void expired(List<Change> erasures, long time) {
-            Parcel.ofChanges(erasures, 1, (partition, parcel) -> change(parcel, time));
+            change(Parcel.whole(erasures), time);
           }
         };
     publishWhile(oldest -> oldest.changedAt + interval <= now && budget.getAsBoolean(), now);
@@ -151,6 +172,7 @@ public final class Shard {
   }
 
   private void publishWhile(Predicate<KeyState> wanted, long now) {
+    sweeper.beforeStoringKeys();
     KeyState oldest = ledger.oldest();
     while (oldest != null && wanted.test(oldest)) {
       publish(oldest, now);

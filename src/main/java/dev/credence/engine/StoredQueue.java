@@ -45,6 +45,10 @@ final class StoredQueue {
     return next - 1;
   }
 
+  void replaceFirst(byte[] entry) {
+    table.put(key(first), entry);
+  }
+
   void removeBefore(long number) {
     if (first < number) {
       while (first < number) {

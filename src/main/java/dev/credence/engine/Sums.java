@@ -28,7 +28,11 @@ final class Sums {
   }
 
   Evidence of(String key, String arm) {
-    KeySums sums = open.computeIfAbsent(key, unused -> new KeySums());
+    KeySums sums = open.get(key);
+    if (sums == null) {
+      sums = new KeySums();
+      open.put(key, sums);
+    }
     if (arm.isEmpty()) {
       if (sums.armless == null) {
         sums.armless = start(key, arm);

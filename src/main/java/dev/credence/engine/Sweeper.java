@@ -31,6 +31,7 @@ final class Sweeper {
   private final long marksLifetime;
 
   private boolean settingsChanged;
+  private boolean recordIsStale;
   private long keysDue;
   private long marksDue;
   private @Nullable String sweptTo;
@@ -53,8 +54,19 @@ final class Sweeper {
     marksLifetime = 2 * rules.attributionRetention().toMillis();
     byte[] swept = table.get(Section.SETTINGS.key());
     settingsChanged = swept == null || new Unpacker(swept).number() != rules.fingerprint();
+    recordIsStale = settingsChanged;
     keysDue = settingsChanged || keysPeriod != NEVER ? now : NEVER;
     marksDue = now;
+  }
+
+  /**
+   * Otherwise going back to the old settings half-way through a sweep would look like no change.
+   */
+  void beforeStoringKeys() {
+    if (recordIsStale) {
+      table.put(Section.SETTINGS.key(), null);
+      recordIsStale = false;
+    }
   }
 
   long nextDue() {

@@ -9,6 +9,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** The values of one record at the sources that mappings read. It is refilled for each record. */
 final class Cells {
@@ -83,6 +85,12 @@ final class Cells {
   /** Returns the value as a message would show it; empty if it is absent. */
   String text(int slot) {
     return filledIn[slot] == record ? texts[slot] : "";
+  }
+
+  boolean anyText(Predicate<String> test) {
+    return IntStream.range(0, texts.length)
+        .mapToObj(slot -> kind(slot) == Kind.LIST ? list(slot).toString() : text(slot))
+        .anyMatch(test);
   }
 
   List<String> list(int slot) {

@@ -32,6 +32,8 @@ final class EventReader {
   /** The slots that each field is read from. */
   private final Map<Field, int[]> slots = new EnumMap<>(Field.class);
 
+  private boolean usedRecordKey;
+
   EventReader(Mapping mapping, Cells cells) {
     this.mapping = mapping;
     this.cells = cells;
@@ -56,6 +58,7 @@ final class EventReader {
 
   /** Throws {@link BadInput} if the cells make no event. */
   Event read(byte @Nullable [] recordKey) {
+    usedRecordKey = false;
     if (cells.kind(Cells.BARE) != Cells.Kind.ABSENT && mapping.kind() != EventKind.OBSERVATIONS) {
       throw new BadInput(
           Reason.BAD_JSON,
@@ -76,6 +79,11 @@ final class EventReader {
           new Request(
               key(recordKey), name(Field.ID), arms(), name(Field.STICKY_KEY), flag(Field.EXPLAIN));
     };
+  }
+
+  /** Returns true if the last event took its key from outside the value. */
+  boolean usedRecordKey() {
+    return usedRecordKey;
   }
 
   private Observation observation(String key) {
@@ -133,6 +141,7 @@ final class EventReader {
     if (recordKey == null || mapping.fields().containsKey(Field.KEY)) {
       throw missing(Field.KEY);
     }
+    usedRecordKey = true;
     return Utf8.decode(recordKey, "the record's key");
   }
 

@@ -16,13 +16,14 @@ import java.util.regex.Pattern;
 public final class JsonFile {
   private static final Pattern NOT_BY_LINE = Pattern.compile("\\s*(\\[|\\{\\s*\\R)");
 
+  private final Cells cells;
   private final JsonWalker walker;
   private final EventReader reader;
   private final EventSink sink;
 
   /** Prepares to read by a mapping. */
   public JsonFile(Mapping mapping, EventSink sink) {
-    Cells cells = new Cells(List.of(mapping), Cells.Dialect.JSON);
+    cells = new Cells(List.of(mapping), Cells.Dialect.JSON);
     walker = new JsonWalker(cells);
     reader = new EventReader(mapping, cells);
     this.sink = sink;
@@ -72,7 +73,7 @@ public final class JsonFile {
           if (!opensTheList && token != JsonToken.END_ARRAY) {
             long line = parser.currentTokenLocation().getLineNr();
             walker.walk(parser);
-            deliver(line, () -> {});
+            deliver(line, this::checkDecoded);
           }
         }
       } catch (JsonProcessingException e) {
@@ -80,6 +81,12 @@ public final class JsonFile {
       } catch (BadInput e) {
         throw new BadFile(parser.currentLocation().getLineNr(), e.getMessage());
       }
+    }
+  }
+
+  private void checkDecoded() {
+    if (cells.anyText(EventFile::isUndecodable)) {
+      throw EventFile.undecodable();
     }
   }
 

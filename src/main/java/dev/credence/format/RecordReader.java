@@ -1,5 +1,6 @@
 package dev.credence.format;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -29,6 +30,12 @@ public final class RecordReader {
   private final JsonWalker walker;
   private final List<Event> events = new ArrayList<>();
 
+  private final RepeatedValues repeated = new RepeatedValues();
+
+  /** For each record of the batch, its events if they are known without parsing. */
+  private final List<@Nullable List<Event>> known = new ArrayList<>();
+
+  private int index;
   private byte[] batch = NO_BYTES;
   private int length;
   private int position;
@@ -55,16 +62,27 @@ public final class RecordReader {
     closeParser();
     length = 0;
     position = 0;
+    index = 0;
+    known.clear();
+    repeated.startBatch();
     for (R record : records) {
       byte[] value = requireNonNullElse(valueOf.apply(record), NO_BYTES);
-      if (length + value.length >= batch.length) {
-        batch = Arrays.copyOf(batch, 2 * (length + value.length + 1));
+      List<Event> found = repeated.find(value);
+      known.add(found);
+      if (found == null) {
+        append(value);
       }
-      System.arraycopy(value, 0, batch, length, value.length);
-      length += value.length;
-      batch[length++] = '\n';
     }
     allAscii = Utf8.isAscii(batch, length);
+  }
+
+  private void append(byte[] value) {
+    if (length + value.length >= batch.length) {
+      batch = Arrays.copyOf(batch, 2 * (length + value.length + 1));
+    }
+    System.arraycopy(value, 0, batch, length, value.length);
+    length += value.length;
+    batch[length++] = '\n';
   }
 
   /**
@@ -73,6 +91,11 @@ public final class RecordReader {
    * @throws BadInput if the record cannot be used; the batch goes on with the next
    */
   public List<Event> next(byte @Nullable [] key, byte @Nullable [] value) {
+    List<Event> found = known.get(index++);
+    return found != null ? found : parse(key, value);
+  }
+
+  private List<Event> parse(byte @Nullable [] key, byte @Nullable [] value) {
     int start = position;
     position += (value == null ? 0 : value.length) + 1;
     if (value == null || !walkInBatch(value, start)) {
@@ -80,10 +103,15 @@ public final class RecordReader {
       walkAlone(value);
     }
     events.clear();
+    boolean valueAlone = true;
     for (int i = 0; i < readers.size(); i++) {
       if (readers.get(i).selects()) {
         events.add(readers.get(i).read(key));
+        valueAlone &= !readers.get(i).usedRecordKey();
       }
+    }
+    if (valueAlone) {
+      repeated.remember(requireNonNull(value), events);
     }
     return events;
   }

@@ -12,6 +12,9 @@ final class Utf8 {
   private Utf8() {}
 
   static String decode(byte[] bytes, String what) {
+    if (isAscii(bytes, bytes.length)) {
+      return new String(bytes, UTF_8);
+    }
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException e) {
@@ -20,10 +23,15 @@ final class Utf8 {
   }
 
   static boolean isAscii(byte[] bytes, int length) {
-    int highBits = 0;
-    for (int i = 0; i < length; i++) {
-      highBits |= bytes[i];
+    ByteBuffer words = ByteBuffer.wrap(bytes);
+    long bits = 0;
+    int i = 0;
+    for (; i + Long.BYTES <= length; i += Long.BYTES) {
+      bits |= words.getLong(i);
     }
-    return highBits >= 0;
+    for (; i < length; i++) {
+      bits |= bytes[i];
+    }
+    return (bits & 0x8080808080808080L) == 0;
   }
 }

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.credence.config.BadSettings;
 import dev.credence.config.Input;
 import dev.credence.config.Settings;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -38,7 +37,6 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public final class Cluster {
   private static final int USUAL_REPLICAS = 3;
   private static final int LARGEST_RECORD = 1_000_000;
-  private static final Duration NEW_TOPICS_APPEAR = Duration.ofSeconds(30);
 
   private final Settings settings;
   private final Admin admin;
@@ -71,13 +69,16 @@ public final class Cluster {
             .filter(need -> existing.containsKey(need.topic()) && !need.config().isEmpty())
             .toList(),
         problems);
-    Map<TopicPartition, Long> committed = offsets.committed();
-    String deltas = TopicPlan.internalName(settings, InternalTopic.DELTAS);
+    List<String> shuffles =
+        Arrays.stream(InternalTopic.values())
+            .filter(topic -> !topic.isChangelog())
+            .map(topic -> TopicPlan.internalName(settings, topic))
+            .filter(existing::containsKey)
+            .toList();
     // A shuffle's start moves only after a commit, so there have been offsets.
-    if (committed.isEmpty()
-        && existing.containsKey(deltas)
-        && offsets.starts(offsets.partitions(List.of(deltas))).values().stream()
-            .anyMatch(start -> start > 0)) {
+    boolean hasCounted =
+        offsets.starts(offsets.partitions(shuffles)).values().stream().anyMatch(start -> start > 0);
+    if (offsets.committed().isEmpty() && hasCounted) {
       problems.add(
           "the group "
               + settings.name()
@@ -197,16 +198,7 @@ public final class Cluster {
         .forEach(
             (topic, result) ->
                 unless(TopicExistsException.class, result, "cannot create the topic " + topic));
-    long deadline = System.nanoTime() + NEW_TOPICS_APPEAR.toNanos();
-    while (!missing().isEmpty()) {
-      if (System.nanoTime() > deadline) {
-        throw new ClusterProblem("the topics were created, but the cluster does not show them");
-      }
-      LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
-    }
-    // Wait for the leaders too. If one turns away a producer's first batch and then takes its
-    // second, the first is out of sequence for good.
-    offsets.starts(offsets.partitions(needs.stream().map(TopicPlan.Need::topic).toList()));
+    offsets.awaitLeaders(needs.stream().map(TopicPlan.Need::topic).toList());
   }
 
   private Map<String, TopicDescription> existing() {

@@ -1,17 +1,22 @@
 package dev.credence.kafka;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 
 /** The admin look-ups of partitions and offsets that several parts need. */
 public final class Offsets {
+  private static final Duration NEW_TOPICS_APPEAR = Duration.ofSeconds(30);
+
   private final Admin admin;
   private final String group;
 
@@ -31,6 +36,25 @@ public final class Offsets {
                 topic.partitions().stream()
                     .map(info -> new TopicPartition(topic.name(), info.partition())))
         .collect(Collectors.toSet());
+  }
+
+  /**
+   * Waits until new topics can be written to. If a leader turns away a producer's first batch and
+   * then takes its second, the first is out of sequence for good.
+   */
+  public void awaitLeaders(Collection<String> topics) {
+    long deadline = System.nanoTime() + NEW_TOPICS_APPEAR.toNanos();
+    while (true) {
+      try {
+        starts(partitions(topics));
+        return;
+      } catch (ClusterProblem e) {
+        if (!(e.getCause() instanceof RetriableException) || System.nanoTime() > deadline) {
+          throw e;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+      }
+    }
   }
 
   /** Returns the group's committed offsets. */

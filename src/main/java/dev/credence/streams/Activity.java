@@ -12,6 +12,8 @@ public final class Activity {
   /** How long after a full poll the instance still counts as working through a backlog. */
   private static final long BEHIND_MILLIS = 300;
 
+  private static final long DECIDING_MILLIS = 2000;
+
   final LongAdder events = new LongAdder();
   final LongAdder skipped = new LongAdder();
   final LongAdder decisions = new LongAdder();
@@ -19,6 +21,7 @@ public final class Activity {
   final Map<TaskId, Long> oldestChanges = new ConcurrentHashMap<>();
   private final Map<String, LongAdder> rejects = new ConcurrentHashMap<>();
   private volatile long backlogSeenAt;
+  private volatile long requestSeenAt;
 
   Activity() {}
 
@@ -55,6 +58,14 @@ public final class Activity {
 
   LongAdder rejects(String code) {
     return rejects.computeIfAbsent(code, unused -> new LongAdder());
+  }
+
+  void sawRequest(long now) {
+    requestSeenAt = now;
+  }
+
+  boolean isDeciding(long now) {
+    return now - requestSeenAt < DECIDING_MILLIS;
   }
 
   void sawBacklog(long now) {

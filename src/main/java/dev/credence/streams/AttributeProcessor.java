@@ -24,6 +24,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   private Attributor attributor;
   private TaskProgress progress;
   private Alarm expiry;
+  private Pace pace;
 
   AttributeProcessor(Wiring wiring) {
     this.wiring = wiring;
@@ -36,7 +37,8 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
     attributor =
         new Attributor(
             wiring.settings().rules(), trials, refusal -> rejects.add(Rejects.of(refusal)));
-    progress = new TaskProgress(wiring.watch(), InputWatch.Stage.ATTRIBUTE, context);
+    progress = new TaskProgress(wiring.expiryWatch(), InputWatch.Stage.ATTRIBUTE, context);
+    pace = new Pace(wiring, context);
     expiry = new Alarm(context, this::expire);
     finish(context.currentSystemTimeMs());
   }
@@ -50,7 +52,8 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
       attributor.expire(now, progress, Budget.ofSteps(2));
       finish(now);
     }
-    progress.advance();
+    progress.advance(record);
+    pace.wrote(context.currentSystemTimeMs());
   }
 
   private void expire(long now) {

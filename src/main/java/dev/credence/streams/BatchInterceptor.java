@@ -1,7 +1,5 @@
 package dev.credence.streams;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.credence.kafka.InternalTopic;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -105,15 +103,11 @@ public final class BatchInterceptor implements ConsumerInterceptor<byte[], byte[
                 new Batch(records, polled.count() >= fullPoll)));
       }
       OffsetAndMetadata next = polled.nextOffsets().get(partition);
-      boolean gapToReport =
-          next != null
-              && (passed.isEmpty()
-                  || (shuffles.contains(partition.topic())
-                      && next.offset() > records.get(records.size() - 1).offset() + 1));
-      if (gapToReport) {
-        // The earliest timestamp, so that it never waits behind another partition's records.
-        passed.add(
-            standIn(partition, requireNonNull(next).offset() - 1, 0, new Batch(List.of(), false)));
+      if (next != null
+          && (records.isEmpty() || next.offset() > records.get(records.size() - 1).offset() + 1)) {
+        // At the next offset, since the one before may be a record that has been counted. With the
+        // earliest timestamp, so that it never waits behind another partition's records.
+        passed.add(standIn(partition, next.offset(), 0, new Batch(List.of(), false)));
       }
       packed.put(partition, passed);
     }

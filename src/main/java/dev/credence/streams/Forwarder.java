@@ -23,6 +23,9 @@ final class Forwarder implements Outputs {
   private final ProcessorContext<String, Object> context;
   private final Map<Topic, String> exits = new EnumMap<>(Topic.class);
 
+  private boolean decided;
+  private boolean published;
+
   Forwarder(Wiring wiring, ProcessorContext<String, Object> context) {
     this.activity = wiring.activity();
     this.context = context;
@@ -42,6 +45,7 @@ final class Forwarder implements Outputs {
   @Override
   public void decision(Decision decision, byte[] baggage) {
     activity.decisions.increment();
+    decided = true;
     forward(Topic.DECISIONS, decision.key(), decision, Baggage.unpack(baggage));
   }
 
@@ -60,8 +64,23 @@ final class Forwarder implements Outputs {
     forward(Topic.REJECTS, null, reject, null);
   }
 
+  /** Returns true if there has been a decision since the last call. */
+  boolean takeDecided() {
+    boolean any = decided;
+    decided = false;
+    return any;
+  }
+
+  /** Returns true if there has been any output since the last call. */
+  boolean takePublished() {
+    boolean any = published;
+    published = false;
+    return any;
+  }
+
   private void forward(
       Topic topic, @Nullable String key, @Nullable Object value, @Nullable Headers headers) {
+    published = true;
     context.forward(
         new Record<>(key, value, context.currentSystemTimeMs(), headers), exits.get(topic));
   }

@@ -5,12 +5,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,21 +35,25 @@ final class InputWatch {
     UPDATE
   }
 
-  /** All that was written before the time has reached the stage, once it has read to these ends. */
-  record Mark(long time, Stage stage, Map<TopicPartition, Long> unread) {}
+  /**
+   * All that was written before the time has reached the stage, once it has read to these ends.
+   *
+   * @param hopsAhead how many shuffles of a user's own lie before this stage's input is complete
+   */
+  record Mark(long time, Stage stage, int hopsAhead, Map<TopicPartition, Long> unread) {}
 
-  private final String prefix;
-  private final Set<String> inputs;
-  private final Map<Stage, Mark> latest = new ConcurrentHashMap<>();
+  private final StageOffsets.Scope scope;
+
+  /** Each thread has its own, as the marks of one that has ended would never be passed. */
+  private volatile Map<Stage, Mark> latest = Map.of();
+
   private long demanded;
   private int users;
   private Map<String, Object> config = Map.of();
   private @Nullable Thread thread;
 
-  /** With no inputs named, it watches every topic that the application reads. */
-  InputWatch(String prefix, Set<String> inputs) {
-    this.prefix = prefix;
-    this.inputs = inputs;
+  InputWatch(StageOffsets.Scope scope) {
+    this.scope = scope;
   }
 
   synchronized void join(Map<String, Object> streamsConfig) {
@@ -63,6 +65,7 @@ final class InputWatch {
     if (--users == 0 && thread != null) {
       thread.interrupt();
       thread = null;
+      latest = Map.of();
     }
   }
 
@@ -74,7 +77,9 @@ final class InputWatch {
   synchronized void demand(long time) {
     if (thread == null && users > 0) {
       Map<String, Object> streamsConfig = config;
-      thread = new Thread(() -> run(streamsConfig), "credence-input-watch");
+      Map<Stage, Mark> marks = new ConcurrentHashMap<>();
+      latest = marks;
+      thread = new Thread(() -> run(streamsConfig, marks), "credence-input-watch");
       thread.setDaemon(true);
       thread.start();
     }
@@ -84,50 +89,33 @@ final class InputWatch {
     }
   }
 
-  private void run(Map<String, Object> streamsConfig) {
-    String application = String.valueOf(streamsConfig.get(StreamsConfig.APPLICATION_ID_CONFIG));
-    Admin admin;
-    try {
-      admin =
-          Admin.create(
-              new StreamsConfig(streamsConfig).getAdminConfigs(application + "-input-watch"));
-    } catch (KafkaException e) {
-      // As under TopologyTestDriver, or while the brokers' names do not resolve.
-      LOG.info("Cannot tell how far the inputs have been read; trying again", e);
-      LockSupport.parkNanos(LONGEST_PAUSE.toNanos());
-      forget(Thread.currentThread());
-      return;
-    }
-    try {
-      watch(new StageOffsets(admin, application, prefix, inputs));
-    } catch (InterruptedException e) {
+  private void run(Map<String, Object> streamsConfig, Map<Stage, Mark> marks) {
+    try (StageOffsets offsets = new StageOffsets(new StreamsConfig(streamsConfig), scope)) {
+      watch(offsets, marks);
+    } catch (InterruptedException | InterruptException e) {
       LOG.debug("The last task has closed");
-    } finally {
-      admin.close(Duration.ZERO);
     }
   }
 
-  private synchronized void forget(Thread ended) {
-    if (ended.equals(thread)) {
-      thread = null;
-    }
-  }
-
-  private void watch(StageOffsets offsets) throws InterruptedException {
+  private void watch(StageOffsets offsets, Map<Stage, Mark> marks) throws InterruptedException {
     List<Mark> probes = new ArrayList<>();
     long started = 0;
     while (!Thread.currentThread().isInterrupted()) {
       boolean startAnother = awaitWork(started, probes) && probes.size() < MOST_PROBES;
       long now = System.currentTimeMillis();
       try {
-        offsets.refresh(!probes.isEmpty() && now - probes.get(0).time > LONGEST_PAUSE.toMillis());
+        offsets.refresh();
+        if (!probes.isEmpty() && now - probes.get(0).time > LONGEST_PAUSE.toMillis()) {
+          offsets.skipGaps(probes.get(0).unread.keySet());
+        }
         if (startAnother) {
-          probes.add(new Mark(now, Stage.READ, offsets.unread(Stage.READ)));
+          probes.add(
+              new Mark(now, Stage.READ, offsets.usersShuffles(), offsets.unread(Stage.READ)));
           started = now;
         }
-        probes.replaceAll(probe -> advance(probe, offsets));
+        probes.replaceAll(probe -> advance(probe, offsets, marks));
         probes.removeIf(probe -> probe.unread.isEmpty());
-      } catch (ClusterProblem e) {
+      } catch (ClusterProblem | KafkaException e) {
         LOG.info("Cannot tell how far the inputs have been read; trying again", e);
         Thread.sleep(LONGEST_PAUSE.toMillis());
       }
@@ -148,13 +136,16 @@ final class InputWatch {
     return demanded > started;
   }
 
-  private Mark advance(Mark probe, StageOffsets offsets) {
+  private static Mark advance(Mark probe, StageOffsets offsets, Map<Stage, Mark> marks) {
     Mark mark = probe;
     offsets.removeRead(mark.unread);
     while (mark.unread.isEmpty() && mark.stage != Stage.UPDATE) {
-      Stage next = mark.stage == Stage.READ ? Stage.ATTRIBUTE : Stage.UPDATE;
-      mark = new Mark(mark.time, next, offsets.unread(next));
-      latest.merge(next, mark, (known, found) -> found.time > known.time ? found : known);
+      Stage next =
+          mark.hopsAhead > 0
+              ? Stage.READ
+              : mark.stage == Stage.READ ? Stage.ATTRIBUTE : Stage.UPDATE;
+      mark = new Mark(mark.time, next, Math.max(0, mark.hopsAhead - 1), offsets.unread(next));
+      marks.merge(next, mark, (known, found) -> found.time > known.time ? found : known);
     }
     return mark;
   }

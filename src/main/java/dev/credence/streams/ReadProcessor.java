@@ -19,6 +19,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
   private final Map<String, RecordReader> readers = new HashMap<>();
   private ProcessorContext<Integer, byte[]> context;
   private Reading reading;
+  private Pace pace;
 
   ReadProcessor(Wiring wiring) {
     this.wiring = wiring;
@@ -32,6 +33,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
   public void init(ProcessorContext<Integer, byte[]> context) {
     this.context = context;
     reading = new Reading(wiring, context);
+    pace = new Pace(wiring, context);
   }
 
   @Override
@@ -49,6 +51,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
       read(records, now);
       reading.flush(now);
     }
+    pace.wrote(now);
   }
 
   private void read(List<ConsumerRecord<byte[], byte[]>> records, long now) {

@@ -74,7 +74,8 @@ final class Reading implements Envelope {
   void flush(long now) {
     if (anyRequest && requestsWait) {
       // The answer is then on its way while the requests cross the shuffle.
-      wiring.watch().demand(now);
+      wiring.requestWatch().demand(now);
+      wiring.activity().sawRequest(now);
     }
     int partitions = wiring.settings().partitions();
     Parcel.Sink toShards = sink(InternalTopic.DELTAS, now);

@@ -6,8 +6,8 @@ import dev.credence.kafka.Clients;
 import dev.credence.kafka.ClusterProblem;
 import dev.credence.kafka.InternalTopic;
 import dev.credence.kafka.Offsets;
+import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,72 +15,128 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster's answer to "what has each stage yet to read?", for {@link InputWatch}'s thread. */
-final class StageOffsets {
+final class StageOffsets implements AutoCloseable {
   private static final long PARTITIONS_KEPT_MILLIS = 2000;
 
-  private final Admin admin;
-  private final Offsets offsets;
+  /**
+   * What is watched.
+   *
+   * @param prefix of the names in Credence's part of the topology
+   * @param inputs if empty, every other topic that the application reads
+   * @param isolation at which the inputs' ends are taken
+   */
+  record Scope(String prefix, Set<String> inputs, IsolationLevel isolation) {}
+
+  private final StreamsConfig config;
+  private final Scope scope;
   private final String application;
-  private final Set<String> inputs;
   private final String sightings;
-  private final Set<String> deltas;
+  private final Set<String> shuffles;
+
+  // Opened on first use, so that a failure to open them is tried again like any other.
+  private @Nullable Admin admin;
+  private @Nullable KafkaConsumer<byte[], byte[]> scout;
 
   private Set<TopicPartition> inputPartitions = Set.of();
   private Set<TopicPartition> shufflePartitions = Set.of();
   private long partitionsFoundAt;
 
-  private Map<TopicPartition, Long> read = Map.of();
+  private final Map<TopicPartition, Long> read = new HashMap<>();
   private @Nullable Map<TopicPartition, Long> shuffleEnds;
 
-  StageOffsets(Admin admin, String application, String prefix, Set<String> inputs) {
-    this.admin = admin;
-    this.offsets = new Offsets(admin, application);
-    this.application = application;
-    this.inputs = inputs;
-    String topicPrefix = application + "-" + prefix;
+  StageOffsets(StreamsConfig config, Scope scope) {
+    this.config = config;
+    this.scope = scope;
+    application = config.getString(StreamsConfig.APPLICATION_ID_CONFIG);
+    String topicPrefix = application + "-" + scope.prefix;
     sightings = InternalTopic.SIGHTINGS.topic(topicPrefix);
-    deltas =
+    shuffles =
         Set.of(
-            InternalTopic.DELTAS.topic(topicPrefix), InternalTopic.ATTRIBUTED.topic(topicPrefix));
+            sightings,
+            InternalTopic.DELTAS.topic(topicPrefix),
+            InternalTopic.ATTRIBUTED.topic(topicPrefix));
   }
 
   /**
    * Looks up how far the group has read. Ends are looked up later, so they cover all it has sent.
    */
-  void refresh(boolean withStarts) {
+  void refresh() {
     if (System.currentTimeMillis() - partitionsFoundAt > PARTITIONS_KEPT_MILLIS) {
-      Set<String> shuffles = new HashSet<>(deltas);
-      shuffles.add(sightings);
-      shufflePartitions = offsets.partitions(shuffles);
-      inputPartitions = inputs.isEmpty() ? assignedInputs() : offsets.partitions(inputs);
+      shufflePartitions = offsets().partitions(shuffles);
+      inputPartitions =
+          scope.inputs.isEmpty() ? assignedInputs() : offsets().partitions(scope.inputs);
       partitionsFoundAt = System.currentTimeMillis();
     }
-    read = new HashMap<>(offsets.committed());
-    if (withStarts) {
-      // What retention has deleted will never be read, and is not worth waiting for.
-      offsets
-          .starts(inputPartitions)
-          .forEach((partition, start) -> read.merge(partition, start, Math::max));
-    }
+    offsets().committed().forEach(this::hasRead);
     shuffleEnds = null;
+  }
+
+  /** Moves past offsets that hold nothing to read: deleted or aborted records, and markers. */
+  void skipGaps(Set<TopicPartition> partitions) {
+    if (scout == null) {
+      Map<String, Object> properties =
+          config.getRestoreConsumerConfigs(application + "-input-watch");
+      properties.putAll(
+          Map.of(
+              ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+              "earliest",
+              ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+              1,
+              ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+              1 << 16,
+              ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG,
+              ""));
+      scout =
+          new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+    scout.assign(partitions);
+    for (TopicPartition partition : partitions) {
+      scout.seek(partition, read.getOrDefault(partition, 0L));
+    }
+    ConsumerRecords<byte[], byte[]> found = scout.poll(Duration.ofMillis(100));
+    for (TopicPartition partition : partitions) {
+      hasRead(
+          partition,
+          found.records(partition).isEmpty()
+              ? scout.position(partition)
+              : found.records(partition).get(0).offset());
+    }
+  }
+
+  private void hasRead(TopicPartition partition, long offset) {
+    read.merge(partition, offset, Math::max);
+  }
+
+  /** Returns how many shuffles of its own a user's topology has. */
+  int usersShuffles() {
+    return (int)
+        inputPartitions.stream()
+            .map(TopicPartition::topic)
+            .distinct()
+            .filter(topic -> scope.inputs.isEmpty() && topic.startsWith(application + "-"))
+            .count();
   }
 
   /** Returns the present ends of a stage's partitions, leaving out those that are read. */
   Map<TopicPartition, Long> unread(InputWatch.Stage stage) {
     Map<TopicPartition, Long> unread = new ConcurrentHashMap<>();
     if (stage == InputWatch.Stage.READ) {
-      // Some producer's open transaction must not hold us up.
-      unread.putAll(offsets.ends(inputPartitions, IsolationLevel.READ_COMMITTED));
+      unread.putAll(offsets().ends(inputPartitions, scope.isolation));
     } else {
-      // Here it must: committed deltas can lie behind another thread's open transaction.
+      // Uncommitted, because committed deltas can lie behind another thread's open transaction.
       if (shuffleEnds == null) {
-        shuffleEnds = offsets.ends(shufflePartitions, IsolationLevel.READ_UNCOMMITTED);
+        shuffleEnds = offsets().ends(shufflePartitions, IsolationLevel.READ_UNCOMMITTED);
       }
       unread.putAll(shuffleEnds);
       unread
@@ -101,7 +157,7 @@ final class StageOffsets {
     ConsumerGroupDescription group =
         requireNonNull(
             Clients.await(
-                    admin.describeConsumerGroups(List.of(application)).all(),
+                    admin().describeConsumerGroups(List.of(application)).all(),
                     "cannot describe the group")
                 .get(application));
     if (group.groupState() != GroupState.STABLE) {
@@ -111,5 +167,28 @@ final class StageOffsets {
         .flatMap(member -> member.assignment().topicPartitions().stream())
         .filter(partition -> !shufflePartitions.contains(partition))
         .collect(Collectors.toSet());
+  }
+
+  private Offsets offsets() {
+    return new Offsets(admin(), application);
+  }
+
+  private Admin admin() {
+    if (admin == null) {
+      admin = Admin.create(config.getAdminConfigs(application + "-input-watch"));
+    }
+    return admin;
+  }
+
+  @Override
+  public void close() {
+    // The interrupt that ends the watch would also cut the clients' closing short.
+    Thread.interrupted();
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
+    if (scout != null) {
+      scout.close();
+    }
   }
 }

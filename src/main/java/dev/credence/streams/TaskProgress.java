@@ -4,6 +4,7 @@ import dev.credence.engine.Progress;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +30,12 @@ final class TaskProgress implements Progress, AutoCloseable {
     watch.join(context.appConfigs());
   }
 
-  /** Notes that the current record has been dealt with. */
-  void advance() {
+  /** Notes that the current record has been dealt with. A stand-in takes up no offset. */
+  void advance(Record<?, ?> record) {
+    int size = BatchInterceptor.Batch.of(record) == null ? 1 : 0;
     context
         .recordMetadata()
-        .ifPresent(record -> positions.put(record.topic(), record.offset() + 1));
+        .ifPresent(place -> positions.put(place.topic(), place.offset() + size));
   }
 
   @Override

@@ -28,9 +28,11 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   private Forwarder forwarder;
   private Shard shard;
   private TaskProgress progress;
+  private TaskProgress requestProgress;
   private Progress progressForRequests;
   private Alarm publishing;
   private Alarm answering;
+  private Pace pace;
 
   UpdateProcessor(Wiring wiring) {
     this.wiring = wiring;
@@ -46,8 +48,10 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     Table queues = new StoreTable(context.getStateStore(wiring.name(InternalTopic.QUEUES)));
     forwarder = new Forwarder(wiring, context);
     shard = new Shard(wiring.settings().rules(), keys, queues, heapBudget, forwarder, now);
-    progress = new TaskProgress(wiring.watch(), InputWatch.Stage.UPDATE, context);
-    progressForRequests = BatchInterceptor.isInstalled(context) ? progress : time -> true;
+    progress = new TaskProgress(wiring.expiryWatch(), InputWatch.Stage.UPDATE, context);
+    requestProgress = new TaskProgress(wiring.requestWatch(), InputWatch.Stage.UPDATE, context);
+    progressForRequests = BatchInterceptor.isInstalled(context) ? requestProgress : time -> true;
+    pace = new Pace(wiring, context);
     publishing = new Alarm(context, this::publish);
     answering = new Alarm(context, this::answer);
     setAlarms(now);
@@ -60,22 +64,34 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     if (parcel.length > 0 && Parcel.holdsRejects(parcel)) {
       Parcel.rejects(parcel).forEach(forwarder::reject);
     } else if (parcel.length > 0) {
-      shard.accept(parcel, now, progressForRequests);
+      shard.accept(parcel, now, progressForRequests, Budget.of(SLICE));
     }
-    progress.advance();
+    progress.advance(record);
+    requestProgress.advance(record);
     answer(now);
   }
 
   private void answer(long now) {
     if (shard.hasWaiting()) {
+      wiring.activity().sawRequest(now);
       shard.answerWaiting(now, progressForRequests, Budget.of(SLICE));
     }
-    setAlarms(now);
+    finish(now);
   }
 
   private void publish(long now) {
     shard.publishDue(
         now, progress, Budget.of(wiring.activity().isBehind(now) ? SLICE_WHEN_BEHIND : SLICE));
+    finish(now);
+  }
+
+  private void finish(long now) {
+    if (forwarder.takeDecided()) {
+      wiring.activity().sawRequest(now);
+      pace.wrote(now);
+    } else if (forwarder.takePublished()) {
+      pace.wroteNothingUrgent(now);
+    }
     setAlarms(now);
   }
 
@@ -96,6 +112,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     wiring.activity().oldestChanges.remove(context.taskId());
     if (progress != null) {
       progress.close();
+      requestProgress.close();
     }
   }
 }

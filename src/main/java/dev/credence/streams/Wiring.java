@@ -5,6 +5,7 @@ import dev.credence.config.Topic;
 import dev.credence.kafka.InternalTopic;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 
@@ -13,15 +14,29 @@ import org.apache.kafka.streams.processor.StreamPartitioner;
  *
  * @param prefix of every node's and store's name
  */
-record Wiring(Settings settings, String prefix, InputWatch watch, Activity activity) {
+record Wiring(
+    Settings settings,
+    String prefix,
+    InputWatch requestWatch,
+    InputWatch expiryWatch,
+    Activity activity) {
   static Wiring service(Settings settings) {
-    return new Wiring(settings, "", new InputWatch("", settings.countedTopics()), new Activity());
+    return of(settings, "", settings.countedTopics());
   }
 
   /** In a user's topology the sources are unknown, so all of the application's are watched. */
   static Wiring embedded(Settings settings) {
-    String prefix = settings.name() + "-";
-    return new Wiring(settings, prefix, new InputWatch(prefix, Set.of()), new Activity());
+    return of(settings, settings.name() + "-", Set.of());
+  }
+
+  /** Some producer's open transaction must not hold a decision up, but it may hide a reward. */
+  private static Wiring of(Settings settings, String prefix, Set<String> inputs) {
+    return new Wiring(
+        settings,
+        prefix,
+        new InputWatch(new StageOffsets.Scope(prefix, inputs, IsolationLevel.READ_COMMITTED)),
+        new InputWatch(new StageOffsets.Scope(prefix, inputs, IsolationLevel.READ_UNCOMMITTED)),
+        new Activity());
   }
 
   @SuppressWarnings("removal") // The deprecated method is still the interface's abstract one.

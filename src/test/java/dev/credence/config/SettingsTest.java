@@ -43,6 +43,7 @@ class SettingsTest {
           kafka: {processing.guarantee: at_least_once}                 | counted twice
           kafka: {producer.acks: 1}                                    | could lose counts
           http: {host: 0.0.0.0}                                        | a token is needed
+          http: {host: 0.0.0.0, token: null}                           | a token is needed
           name: ${UNSET}                                               | UNSET is not set
           """)
   void badSettingsAreRefusedWithTheirLineAndCause(String yaml, String message) {
@@ -110,6 +111,8 @@ class SettingsTest {
     assertThat(settings.kafka()).containsEntry("ssl.key.password", "hunter2");
     assertThat(settings + " " + settings.http()).doesNotContain("hunter2");
     assertThatThrownBy(() -> Settings.parse("http: {token: \"hunter2}"))
+        .hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> Settings.parse("http: {token: *hunter2}"))
         .hasMessageNotContaining("hunter2");
   }
 }

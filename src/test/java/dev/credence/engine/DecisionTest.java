@@ -14,6 +14,7 @@ import dev.credence.message.Reason;
 import dev.credence.message.Request;
 import dev.credence.message.Weights;
 import dev.credence.probability.ChiSquare;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -100,5 +101,16 @@ class DecisionTest {
     assertThat(choices.get(1).value()).isEqualTo("{\"on\":\"010\",\"parts\":50,\"why\":\"7\"}");
     assertThat(rig.latest("k").estimate().expectedRank()).isCloseTo(2.3, within(1e-12));
     assertThat(rig.decisions).extracting(Decision::trigger).containsExactly("update");
+  }
+
+  @Test
+  void aParcelOfRequestsIsAnsweredInSlicesWithEachOnce() {
+    Rig rig = new Rig(GRID);
+    rig.caughtUp = false;
+    rig.send(Request.of("k").withId("1"), Request.of("k").withId("2"), Request.of("k").withId("3"));
+    rig.caughtUp = true;
+    assertThat(rig.advance(Duration.ZERO, () -> rig.decisions.isEmpty()).decisions).hasSize(1);
+    rig.restart(GRID);
+    assertThat(rig.publish().decisions).extracting(Decision::id).containsExactly("1", "2", "3");
   }
 }

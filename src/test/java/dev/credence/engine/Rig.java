@@ -79,7 +79,8 @@ final class Rig implements Outputs, Envelope {
   Rig send(List<? extends Event> batch) {
     batch.forEach(event -> intake.add(event, this, now));
     Parcel.Sink toShards =
-        (partition, parcel) -> shards.get(partition).accept(parcel, now, time -> caughtUp);
+        (partition, parcel) ->
+            shards.get(partition).accept(parcel, now, time -> caughtUp, () -> true);
     intake.drain(
         partitions,
         toShards,

@@ -206,4 +206,13 @@ class ShardTest {
     assertThat(rig.alerts.get(0).trials()).isEqualTo(3000);
     assertThat(Alerts.firing(rig.tables.get(0).get(0), 10)).isEmpty();
   }
+
+  @Test
+  void goingBackToTheOldSettingsHalfWayPublishesThoseKeysAgain() {
+    Rig rig = new Rig("").send(Observation.of("k", true)).publish();
+    rig.restart("models: [{match: k, grid: [0.5]}]");
+    rig.advance(Duration.ZERO, () -> false).restart("");
+    assertThat(rig.publish().published).hasSize(3);
+    assertThat(rig.latest("k").estimate().support()).hasSizeGreaterThan(1);
+  }
 }

@@ -79,6 +79,7 @@ class EventFileTest {
           key,outcome,time~k,1,46082.5               | line 2: .*spreadsheet's day number.*
           key;successes;trials~k;1;1.000             | line 2: .*decimal or a thousands separator.*
           key,outcome~k,1~café,1                     | line 3: .*--encoding.*
+          [~{"key":"café","outcome":1}]              | line 2: .*--encoding.*
           Title~line,result~a,1                      | line 2: there is no column "key"; the columns are "line", "result".*--key-value.*
           key,successes~k,1                          | line 1: there is no column "trials".*
           key,outcome,Outcome ,outcome~k,1,1,0       | line 1: more than one column.*

@@ -6,6 +6,7 @@ import dev.credence.broker.Ports;
 import dev.credence.cli.Cli;
 import dev.credence.config.Settings;
 import dev.credence.config.Topic;
+import dev.credence.kafka.Clients;
 import dev.credence.kafka.CredenceSerdes;
 import dev.credence.message.Counts;
 import dev.credence.message.Event;
@@ -18,6 +19,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -129,6 +133,21 @@ class EmbeddedBrokerIT extends BrokerSuite {
               folder.resolve("host").toString());
       try (KafkaStreams streams = new KafkaStreams(builder.build(), new StreamsConfig(config))) {
         streams.start();
+        try (Producer<byte[], byte[]> aborting =
+            bed.clients.producer(Map.of("transactional.id", bed.name))) {
+          // Offsets that Streams never commits past, at the end of a partition that stays quiet.
+          aborting.initTransactions();
+          aborting.beginTransaction();
+          IntStream.range(0, 3)
+              .forEach(
+                  partition ->
+                      Clients.await(
+                          aborting.send(
+                              new ProducerRecord<>(
+                                  bed.topic(Topic.OBSERVATIONS), partition, null, new byte[1])),
+                          "send"));
+          aborting.abortTransaction();
+        }
         Instant now = Instant.now();
         bed.send(
             Observation.of("k", false).withTrialId("1").withTime(now),
