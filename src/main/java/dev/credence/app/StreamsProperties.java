@@ -29,6 +29,8 @@ public final class StreamsProperties {
     // The pace of a backlog. At other times the processors ask for commits much sooner.
     config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
     config.put(StreamsConfig.POLL_MS_CONFIG, 5);
+    // Order across partitions does not matter, and waiting for it starves the requests.
+    config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
     config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 10_000);
@@ -38,6 +40,8 @@ public final class StreamsProperties {
     config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
     config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
     config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
+    // The wait of a commit that finds the one before it still being completed.
+    config.put(StreamsConfig.producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 5);
     // Long enough to publish the largest legal key in one transaction.
     config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 30_000);
     // How soon a dead instance's keys move, and how soon a new input partition is noticed.

@@ -40,6 +40,8 @@ public final class EmbeddedBroker implements AutoCloseable {
           // After a kill, the new broker must wait for its predecessor's session to end.
           Map.entry("broker.session.timeout.ms", "3000"),
           Map.entry("broker.heartbeat.interval.ms", "250"),
+          // A transaction often starts while the one before it is still being completed.
+          Map.entry("add.partitions.to.txn.retry.backoff.ms", "2"),
           Map.entry("group.initial.rebalance.delay.ms", "0"),
           Map.entry("group.coordinator.append.linger.ms", "0"),
           Map.entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", "2000"),

@@ -68,7 +68,7 @@ final class KeptIds {
 
   void dropThrough(long batch) {
     filters.removeIf(filter -> filter.lastBatch <= batch);
- unfiltered = unfiltered > batch ? unfiltered : 0;
+    unfiltered = unfiltered > batch ? unfiltered : 0;
   }
 
   /** Not the partitions' seed, or all the ids of one partition would be alike in some bits. */

@@ -42,7 +42,12 @@ final class Sums {
     if (sums.byArm == null) {
       sums.byArm = new HashMap<>();
     }
-    return sums.byArm.computeIfAbsent(arm, unused -> start(key, arm));
+    Evidence sum = sums.byArm.get(arm);
+    if (sum == null) {
+      sum = start(key, arm);
+      sums.byArm.put(arm, sum);
+    }
+    return sum;
   }
 
   /** Returns a new delta that nothing else will be added to. */

@@ -59,7 +59,7 @@ record CsvHeader(char delimiter, long line, List<String> columns) {
 
   private static List<CsvHeader> firstRows(char delimiter, String sample) {
     List<CsvHeader> rows = new ArrayList<>();
-    Iterator<CsvRecord> records = CsvFile.parser(delimiter).ofCsvRecord(sample).iterator();
+    Iterator<CsvRecord> records = CsvFile.parser(delimiter, sample).ofCsvRecord(sample).iterator();
     try {
       while (rows.size() < ROWS_SEARCHED && records.hasNext()) {
         CsvRecord row = records.next();

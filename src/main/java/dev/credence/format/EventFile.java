@@ -64,7 +64,7 @@ public record EventFile(
     if (columns.isEmpty() && delimiter == null && JSON_START.matcher(sample).lookingAt()) {
       new JsonFile(mapping, sink).read(text, sample);
     } else {
-      new CsvFile(mapping, CsvHeader.find(this, sample), sink).read(text);
+      new CsvFile(mapping, CsvHeader.find(this, sample), sink).read(text, sample);
     }
   }
 

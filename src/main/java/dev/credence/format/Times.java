@@ -129,18 +129,18 @@ public final class Times {
     } catch (DateTimeException e) {
       return parse(LOOSE, text);
     }
-    LocalDateTime local =
-        LocalDateTime.of(
-            time.getYear(),
-            time.getMonth(),
-            time.getDayOfMonth(),
-            time.getHour(),
-            time.getMinute(),
-            time.getSecond(),
-            time.getNano());
     return time.getOffset().isPresent()
-        ? local.toInstant(time.getOffset().get().toZoneOffset())
-        : local.atZone(zone).toInstant();
+        ? time.toInstant()
+        : LocalDateTime.of(
+                time.getYear(),
+                time.getMonth(),
+                time.getDayOfMonth(),
+                time.getHour(),
+                time.getMinute(),
+                time.getSecond(),
+                time.getNano())
+            .atZone(zone)
+            .toInstant();
   }
 
   private Instant parse(DateTimeFormatter formatter, String text) {

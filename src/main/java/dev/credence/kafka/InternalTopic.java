@@ -5,12 +5,10 @@ import org.apache.kafka.common.config.TopicConfig;
 
 /** The topics behind the topology's shuffles and stores. */
 public enum InternalTopic {
-  /** From {@code read} to {@code update}. */
+  /** From {@code read} and {@code attribute} to {@code update}. */
   DELTAS("deltas", false),
   /** From {@code read} to {@code attribute}. */
   SIGHTINGS("sightings", false),
-  /** From {@code attribute} to {@code update}. */
-  ATTRIBUTED("attributed", false),
   /** The counts. */
   POSTERIORS("posteriors", true),
   /** Deltas that are not yet among the counts, and requests that are waiting. */

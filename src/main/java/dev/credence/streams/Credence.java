@@ -51,20 +51,25 @@ public final class Credence {
     Stream.of(InternalTopic.TRIALS, InternalTopic.POSTERIORS, InternalTopic.QUEUES)
         .map(this::store)
         .forEach(builder::addStateStore);
-    KStream<Integer, byte[]> attributed =
-        shuffle(exit(read, InternalTopic.SIGHTINGS), InternalTopic.SIGHTINGS)
-            .process(
-                () -> new AttributeProcessor(wiring),
-                wiring.named("attribute"),
-                wiring.name(InternalTopic.TRIALS));
+    KStream<Integer, byte[]> deltas =
+        shuffle(exit(read, InternalTopic.DELTAS), InternalTopic.DELTAS);
+    // Into the same shuffle, so that no trial can overtake a forget that was read before it.
+    // Streams knows the name as internal, and prefixes the application id.
+    shuffle(exit(read, InternalTopic.SIGHTINGS), InternalTopic.SIGHTINGS)
+        .process(
+            () -> new AttributeProcessor(wiring),
+            wiring.named("attribute"),
+            wiring.name(InternalTopic.TRIALS))
+        .to(
+            InternalTopic.DELTAS.topic(wiring.prefix()),
+            Produced.with(Serdes.Integer(), Serdes.ByteArray(), Wiring.toPartitionInKey())
+                .withName(wiring.name("attributed")));
     KStream<String, Object> updated =
-        shuffle(exit(read, InternalTopic.DELTAS), InternalTopic.DELTAS)
-            .merge(shuffle(attributed, InternalTopic.ATTRIBUTED), wiring.named("merge"))
-            .process(
-                () -> new UpdateProcessor(wiring),
-                wiring.named("update"),
-                wiring.name(InternalTopic.POSTERIORS),
-                wiring.name(InternalTopic.QUEUES));
+        deltas.process(
+            () -> new UpdateProcessor(wiring),
+            wiring.named("update"),
+            wiring.name(InternalTopic.POSTERIORS),
+            wiring.name(InternalTopic.QUEUES));
     snapshots = updated.mapValues(Snapshot.class::cast, Named.as(wiring.exit(Topic.SNAPSHOTS)));
     weights = updated.mapValues(Weights.class::cast, Named.as(wiring.exit(Topic.WEIGHTS)));
     decisions = updated.mapValues(Decision.class::cast, Named.as(wiring.exit(Topic.DECISIONS)));

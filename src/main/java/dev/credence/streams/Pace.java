@@ -3,12 +3,22 @@ package dev.credence.streams;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 
 /**
- * Decides when a task commits. A commit costs several round trips and an fsync, and a decision
- * waits for one at each hop. So while requests are coming it commits at once, while they are not it
- * commits soon, and in a backlog it leaves it to the long {@code commit.interval.ms}.
+ * Decides when a thread commits. A commit costs several round trips and an fsync, and a decision
+ * waits for one at each hop. So while requests are coming it commits very soon, while they are not
+ * it commits soon, and in a backlog with no requests it leaves it to the long {@code
+ * commit.interval.ms}.
  */
 final class Pace {
+  private static final long NEVER = Long.MAX_VALUE;
+
+  /** Not zero: Streams would then commit after each record, and fall behind. */
+  private static final long DECIDING_DELAY_MILLIS = 5;
+
+  private static final long BUSY_DECIDING_DELAY_MILLIS = 30;
   private static final long USUAL_DELAY_MILLIS = 100;
+
+  /** When the thread's next commit is due. All of a thread's tasks share one transaction. */
+  private static final ThreadLocal<long[]> DUE = ThreadLocal.withInitial(() -> new long[] {NEVER});
 
   private final Activity activity;
   private final ProcessorContext<?, ?> context;
@@ -20,14 +30,15 @@ final class Pace {
   Pace(Wiring wiring, ProcessorContext<?, ?> context) {
     this.activity = wiring.activity();
     this.context = context;
-    alarm = new Alarm(context, now -> context.commit());
+    alarm = new Alarm(context, this::commitIfDue);
     ours = BatchInterceptor.isInstalled(context);
   }
 
-  /** Notes that the open transaction has something that others are waiting to see. */
+  /** Notes that the open transaction has something that a decision may be waiting for. */
   void wrote(long now) {
-    if (ours && activity.isDeciding(now) && !activity.isBehind(now)) {
-      context.commit();
+    if (activity.isDeciding(now)) {
+      commitBy(
+          now + (activity.isBehind(now) ? BUSY_DECIDING_DELAY_MILLIS : DECIDING_DELAY_MILLIS), now);
     } else {
       wroteNothingUrgent(now);
     }
@@ -35,8 +46,26 @@ final class Pace {
 
   /** Notes that the open transaction has output, but none that a decision depends on. */
   void wroteNothingUrgent(long now) {
-    if (ours && !activity.isBehind(now)) {
-      alarm.setNoLaterThan(now + USUAL_DELAY_MILLIS, now);
+    if (!activity.isBehind(now)) {
+      commitBy(now + USUAL_DELAY_MILLIS, now);
+    }
+  }
+
+  private void commitBy(long time, long now) {
+    if (ours) {
+      long[] due = DUE.get();
+      due[0] = Math.min(due[0], time);
+      alarm.setNoLaterThan(due[0], now);
+    }
+  }
+
+  private void commitIfDue(long now) {
+    long[] due = DUE.get();
+    if (due[0] <= now) {
+      due[0] = NEVER;
+      context.commit();
+    } else {
+      alarm.setNoLaterThan(due[0], now);
     }
   }
 }

@@ -61,11 +61,7 @@ final class StageOffsets implements AutoCloseable {
     application = config.getString(StreamsConfig.APPLICATION_ID_CONFIG);
     String topicPrefix = application + "-" + scope.prefix;
     sightings = InternalTopic.SIGHTINGS.topic(topicPrefix);
-    shuffles =
-        Set.of(
-            sightings,
-            InternalTopic.DELTAS.topic(topicPrefix),
-            InternalTopic.ATTRIBUTED.topic(topicPrefix));
+    shuffles = Set.of(sightings, InternalTopic.DELTAS.topic(topicPrefix));
   }
 
   /**

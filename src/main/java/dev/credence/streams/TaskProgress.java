@@ -1,8 +1,6 @@
 package dev.credence.streams;
 
 import dev.credence.engine.Progress;
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +13,7 @@ final class TaskProgress implements Progress, AutoCloseable {
   private final InputWatch watch;
   private final InputWatch.Stage stage;
   private final ProcessorContext<?, ?> context;
-  private final Map<String, Long> positions = new HashMap<>();
+  private long position;
 
   /** It keeps to one mark until it passes it, as newer ones could stay ahead for ever. */
   private InputWatch.@Nullable Mark awaited;
@@ -33,9 +31,7 @@ final class TaskProgress implements Progress, AutoCloseable {
   /** Notes that the current record has been dealt with. A stand-in takes up no offset. */
   void advance(Record<?, ?> record) {
     int size = BatchInterceptor.Batch.of(record) == null ? 1 : 0;
-    context
-        .recordMetadata()
-        .ifPresent(place -> positions.put(place.topic(), place.offset() + size));
+    context.recordMetadata().ifPresent(place -> position = place.offset() + size);
   }
 
   @Override
@@ -56,7 +52,7 @@ final class TaskProgress implements Progress, AutoCloseable {
   private boolean hasRead(InputWatch.Mark mark) {
     return mark.unread().entrySet().stream()
         .filter(end -> end.getKey().partition() == context.taskId().partition())
-        .allMatch(end -> positions.getOrDefault(end.getKey().topic(), 0L) >= end.getValue());
+        .allMatch(end -> position >= end.getValue());
   }
 
   @Override

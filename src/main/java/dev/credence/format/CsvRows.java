@@ -1,0 +1,185 @@
+package dev.credence.format;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.RecordType;
+import dev.credence.message.BadInput;
+import dev.credence.message.Reason;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes rows from the CSV parser. Only the cells that the mapping reads become strings. */
+final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
+  private static final int SLOT_BITS = 12;
+  private static final int LONGEST_REUSED = 16;
+  private static final char END = '\uFFFE';
+
+  /** A last line of our own. The parser lets an unclosed quote run to the end, and swallow it. */
+  static final String LAST_LINE = "\n" + END;
+
+  /** One row: the text for each of some slots of {@link Cells}. */
+  static final class Row {
+    final long line;
+    final int[] slots;
+    final @Nullable String[] texts;
+    @Nullable BadInput fault;
+    private int cellsFilled;
+    private char firstCharacter;
+
+    private Row(long line, int[] slots) {
+      this.line = line;
+      this.slots = slots;
+      texts = new String[slots.length];
+    }
+  }
+
+  private final CsvHeader header;
+
+  /** The slots that the file has columns for. */
+  private final int[] slots;
+
+  /** For each column, the places in {@link #slots} that it fills. */
+  private final int[][] places;
+
+  private final @Nullable String[] recent = new String[1 << SLOT_BITS];
+  private Row row;
+  private int column;
+
+  CsvRows(CsvHeader header, List<String> sources) {
+    this.header = header;
+    int[] columns =
+        sources.stream()
+            .mapToInt(source -> source.isEmpty() ? -1 : header.columnOf(source))
+            .toArray();
+    slots = IntStream.range(0, columns.length).filter(slot -> columns[slot] >= 0).toArray();
+    places = new int[header.columns().size()][];
+    Arrays.setAll(
+        places,
+        i ->
+            IntStream.range(0, slots.length).filter(place -> columns[slots[place]] == i).toArray());
+    row = new Row(0, slots);
+  }
+
+  /** Passes on the rows that hold data. */
+  void forEach(Iterable<Row> parsed, Consumer<Row> action) {
+    long lastLine = 0;
+    boolean ended = false;
+    try {
+      for (Row next : parsed) {
+        lastLine = next.line;
+        ended = next.firstCharacter == END;
+        boolean comment = next.firstCharacter == '#' && next.cellsFilled == 1;
+        if (next.line > header.line() && next.cellsFilled > 0 && !comment && !ended) {
+          action.accept(next);
+        }
+      }
+    } catch (CsvParseException e) {
+      throw new BadFile(
+          row.line,
+          "the row's quotes do not pair up, or it never ends: "
+              + requireNonNullElse(e.getCause(), e).getMessage());
+    }
+    if (!ended) {
+      throw new BadFile(lastLine, "a quote is opened and never closed");
+    }
+  }
+
+  @Override
+  protected void beginRecord(long line) {
+    row = new Row(line, slots);
+    column = 0;
+  }
+
+  @Override
+  protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+    int start = offset;
+    int end = offset + length;
+    while (start < end && isSpace(buffer[start])) {
+      start++;
+    }
+    while (start < end && isSpace(buffer[end - 1])) {
+      end--;
+    }
+    if (start < end) {
+      row.cellsFilled++;
+      row.firstCharacter = column == 0 && !quoted ? buffer[start] : row.firstCharacter;
+      if (!quoted && buffer[start] == '"') {
+        row.fault =
+            new BadInput(Reason.BAD_FIELD, "there is a space before an opening quote; remove it");
+      }
+      fill(buffer, start, end - start);
+    }
+    column++;
+  }
+
+  private void fill(char[] buffer, int start, int length) {
+    if (column >= places.length) {
+      row.fault =
+          new BadInput(
+              Reason.BAD_FIELD,
+              "the row has more cells than the %d columns; put quotes around a cell that holds the delimiter"
+                  .formatted(places.length));
+      return;
+    }
+    for (int place : places[column]) {
+      String text = textOf(buffer, start, length);
+      row.texts[place] = text;
+      if (EventFile.isUndecodable(text)) {
+        row.fault = EventFile.undecodable();
+      }
+    }
+  }
+
+  /** Keys, arms and outcomes repeat, and the same string object is far quicker to look up. */
+  private String textOf(char[] buffer, int start, int length) {
+    if (length > LONGEST_REUSED) {
+      return new String(buffer, start, length);
+    }
+    int hash = 0;
+    for (int i = 0; i < length; i++) {
+      hash = 31 * hash + buffer[start + i];
+    }
+    int slot = (hash * 0x9e3779b9) >>> (Integer.SIZE - SLOT_BITS);
+    String known = recent[slot];
+    boolean same = known != null && known.length() == length;
+    for (int i = 0; same && i < length; i++) {
+      same = requireNonNull(known).charAt(i) == buffer[start + i];
+    }
+    if (!same) {
+      known = new String(buffer, start, length);
+      recent[slot] = known;
+    }
+    return requireNonNull(known);
+  }
+
+  private static boolean isSpace(char c) {
+    return c <= ' ' || c == '\u00A0';
+  }
+
+  @Override
+  protected void setComment(char[] buffer, int offset, int length) {}
+
+  @Override
+  protected void setEmpty() {}
+
+  @Override
+  protected RecordType getRecordType() {
+    return RecordType.DATA;
+  }
+
+  @Override
+  protected int getFieldCount() {
+    return column;
+  }
+
+  @Override
+  protected Row buildRecord() {
+    return row;
+  }
+}
