@@ -1,0 +1,129 @@
+package dev.credence.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.kafka.Tail;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongUnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** From sending a request to reading its committed decision, at 200 requests a second. */
+final class LatencyBench {
+  private static final int TICK_MILLIS = 5;
+  private static final int WARM_UP_TICKS = 9000;
+  private static final Pattern ID = Pattern.compile("\"id\":\"(\\d+)\"");
+
+  private LatencyBench() {}
+
+  static void run(boolean quick) throws Exception {
+    int ticks = quick ? 2000 : 6000;
+    try (Stage stage = new Stage()) {
+      Stream.of("requests", "decisions", "observations")
+          .forEach(topic -> stage.createTopic("bare." + topic, Map.of()));
+      try (Jvm jvm = Jvm.peer(stage.folder, "4g", PassThrough.class, stage.servers, "bare")) {
+        jvm.awaitPrinted("is running");
+        measure(
+            "pass-through, beside 500,000 events/s",
+            stage,
+            "bare",
+            ticks,
+            2500,
+            event -> event % 1000);
+      }
+      try (Jvm jvm = stage.credence("credence", "4g", "")) {
+        jvm.awaitPrinted("is running");
+        measure(
+            "credence, under 500,000 events/s",
+            stage,
+            "credence",
+            ticks,
+            2500,
+            event -> event % 1000);
+        measure("credence, with no other events", stage, "credence", 2000, 0, event -> 0);
+        measure(
+            "credence, publishing a million keys", stage, "credence", 2000, 500, event -> event);
+      }
+    }
+  }
+
+  private static void measure(
+      String title,
+      Stage stage,
+      String name,
+      int ticks,
+      int eventsEachTick,
+      LongUnaryOperator keyOfEvent) {
+    int warmUp = eventsEachTick > 1000 ? WARM_UP_TICKS : 200;
+    long[] waited = new long[warmUp + ticks];
+    long start = System.nanoTime() + 1_000_000_000;
+    IntToLongFunction due = tick -> start + tick * (TICK_MILLIS * 1_000_000L);
+    try (Tail decisions = new Tail(stage.clients, name + ".decisions");
+        Producer<byte[], byte[]> requests = stage.clients.producer(Map.of("linger.ms", 0));
+        Producer<byte[], byte[]> events = stage.clients.producer(Map.of("linger.ms", 20))) {
+      decisions.readAll(earlier -> {});
+      CompletableFuture<Void> sending =
+          CompletableFuture.runAsync(
+              () -> {
+                for (int tick = 0; tick < waited.length; tick++) {
+                  LockSupport.parkNanos(due.applyAsLong(tick) - System.nanoTime());
+                  String request =
+                      "{\"key\":\"k"
+                          + tick % 100
+                          + "\",\"id\":\""
+                          + tick
+                          + "\",\"arms\":[\"a\",\"b\"]}";
+                  Future<?> unused =
+                      requests.send(
+                          new ProducerRecord<>(
+                              name + ".requests",
+                              ("k" + tick % 100).getBytes(UTF_8),
+                              request.getBytes(UTF_8)));
+                  for (int i = 0; i < eventsEachTick; i++) {
+                    long key =
+                        Math.abs(
+                            keyOfEvent.applyAsLong((long) (tick - warmUp) * eventsEachTick + i));
+                    unused =
+                        events.send(
+                            new ProducerRecord<>(
+                                name + ".observations",
+                                ("{\"key\":\"k" + key + "\",\"outcome\":false}").getBytes(UTF_8)));
+                  }
+                }
+              },
+              task -> new Thread(task).start());
+      AtomicInteger left = new AtomicInteger(waited.length);
+      while (left.get() > 0) {
+        if (System.nanoTime() > due.applyAsLong(waited.length) + Duration.ofMinutes(2).toNanos()) {
+          throw new IllegalStateException(left + " requests got no decision");
+        }
+        decisions.poll(
+            Duration.ofMillis(100),
+            record -> {
+              int tick =
+                  Integer.parseInt(
+                      ID.matcher(new String(record.value(), UTF_8))
+                          .results()
+                          .findFirst()
+                          .orElseThrow()
+                          .group(1));
+              waited[tick] = (System.nanoTime() - due.applyAsLong(tick)) / 1_000_000;
+              left.decrementAndGet();
+            });
+      }
+      sending.join();
+    }
+    long[] sorted = Arrays.stream(waited).skip(warmUp).sorted().toArray();
+    System.out.printf(
+        "  %-40s p50 %4d ms, p99 %4d ms%n", title, sorted[ticks / 2], sorted[ticks * 99 / 100]);
+  }
+}

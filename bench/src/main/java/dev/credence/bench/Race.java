@@ -1,0 +1,148 @@
+package dev.credence.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.config.Settings;
+import dev.credence.kafka.Offsets;
+import dev.credence.kafka.Tail;
+import dev.credence.kafka.TopicPlan;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Times a contender from its first poll to its last committed snapshot. Only offsets are watched
+ * while it runs, since reading the snapshots would take CPU from it; they are checked afterwards.
+ */
+final class Race {
+  private static final long QUIET_MILLIS = 3000;
+  private static final long PATIENCE_MILLIS = Duration.ofMinutes(20).toMillis();
+  private static final Pattern COUNTS = Pattern.compile("\"successes\":(\\d+),\"trials\":(\\d+)");
+
+  record Result(long events, double seconds, long cpuNanos) {
+    long eventsPerSecond() {
+      return Math.round(events / seconds);
+    }
+
+    @Override
+    public String toString() {
+      return "%,11d events/s, %,6d ns of CPU an event"
+          .formatted(eventsPerSecond(), cpuNanos / events);
+    }
+  }
+
+  /** Looks at a contender that has finished and is still running. */
+  interface Inspection {
+    void inspect(String name, Jvm jvm) throws Exception;
+  }
+
+  private final Stage stage;
+  private final Workload.Truth truth;
+  private final String settings;
+  private int runs;
+
+  Race(Stage stage, Workload.Truth truth, String settings) {
+    this.stage = stage;
+    this.truth = truth;
+    this.settings = settings;
+  }
+
+  Result run(Contender contender) throws Exception {
+    return run(contender, "4g", (name, jvm) -> {});
+  }
+
+  Result run(Contender contender, String heap, Inspection afterwards) throws Exception {
+    String name = "run" + runs++;
+    String output = name + ".snapshots";
+    stage.createTopic(output, TopicPlan.topics(Settings.defaults()).get(3).config());
+    String shape = settings.contains("trialId") ? "clicks" : "counts";
+    try (Jvm jvm =
+        switch (contender) {
+          case CREDENCE ->
+              stage.credence(
+                  name,
+                  heap,
+                  settings
+                      + "\nkafka: {consumer.interceptor.classes: "
+                      + StartClock.class.getName()
+                      + "}");
+          case FLINK -> Jvm.peer(stage.folder, heap, FlinkPeer.class, stage.servers, name);
+          case STREAMS_DSL ->
+              Jvm.peer(stage.folder, heap, DslPeer.class, stage.servers, name, shape);
+          case BARE_CONSUMER ->
+              Jvm.peer(
+                  stage.folder,
+                  heap,
+                  BareConsumer.class,
+                  stage.servers,
+                  String.valueOf(truth.events()));
+        }) {
+      MatchResult start = jvm.awaitPrinted(StartClock.PRINTED);
+      Moment end =
+          contender == Contender.BARE_CONSUMER
+              ? Moment.of(jvm.awaitPrinted(StartClock.PRINTED.replace("started", "ended")))
+              : awaitLastSnapshot(jvm, output);
+      afterwards.inspect(name, jvm);
+      return new Result(
+          truth.events(),
+          (end.millis - Moment.of(start).millis) / 1000.0,
+          end.cpuNanos - Moment.of(start).cpuNanos);
+    } finally {
+      stage.deleteTopics(name);
+      Thread.sleep(6000);
+    }
+  }
+
+  private record Moment(long millis, long cpuNanos) {
+    static Moment of(MatchResult printed) {
+      return new Moment(Long.parseLong(printed.group(1)), Long.parseLong(printed.group(2)));
+    }
+  }
+
+  private Moment awaitLastSnapshot(Jvm jvm, String output) throws Exception {
+    Offsets offsets = new Offsets(stage.admin, output);
+    Set<TopicPartition> partitions = offsets.partitions(List.of(output));
+    long[] successes = new long[truth.trials().length];
+    long[] trials = new long[successes.length];
+    long began = System.currentTimeMillis();
+    Moment lastCommit = new Moment(began, 0);
+    Map<TopicPartition, Long> ends = Map.of();
+    try (Tail tail = new Tail(stage.clients, output)) {
+      while (jvm.process.isAlive() && System.currentTimeMillis() - began < PATIENCE_MILLIS) {
+        Map<TopicPartition, Long> now = offsets.ends(partitions, IsolationLevel.READ_COMMITTED);
+        if (!now.equals(ends)) {
+          ends = now;
+          lastCommit = new Moment(System.currentTimeMillis(), jvm.cpuNanos());
+        } else if (System.currentTimeMillis() - lastCommit.millis > QUIET_MILLIS
+            && now.equals(offsets.ends(partitions, IsolationLevel.READ_UNCOMMITTED))) {
+          tail.readAll(
+              record -> {
+                int key = Integer.parseInt(new String(record.key(), UTF_8).substring(1));
+                MatchResult counts =
+                    COUNTS
+                        .matcher(new String(record.value(), 0, 150, UTF_8))
+                        .results()
+                        .findFirst()
+                        .orElseThrow();
+                successes[key] = Long.parseLong(counts.group(1));
+                trials[key] = Long.parseLong(counts.group(2));
+              });
+          // Snapshots that came while these were being read have a later commit, still to be seen.
+          if (Arrays.equals(trials, truth.trials())
+              && Arrays.equals(successes, truth.successes())
+              && ends.equals(offsets.ends(partitions, IsolationLevel.READ_COMMITTED))) {
+            return lastCommit;
+          }
+        }
+        Thread.sleep(50);
+      }
+    }
+    throw jvm.failure("did not reach the right counts");
+  }
+}

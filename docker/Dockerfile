@@ -1,0 +1,25 @@
+# From the repository's root: docker build -f docker/Dockerfile -t credence .
+ARG MAVEN_IMAGE=maven:3.9-eclipse-temurin-17
+ARG JRE_IMAGE=eclipse-temurin:17-jre
+
+FROM ${MAVEN_IMAGE} AS build
+WORKDIR /source
+COPY pom.xml .
+COPY src/main src/main
+RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip package
+
+FROM ${JRE_IMAGE}
+RUN mkdir /data && chown 10001:0 /data && chmod g+w /data
+COPY --from=build /source/target/credence-app.jar /opt/credence/credence.jar
+COPY docker/credence.yaml docker/healthcheck /opt/credence/
+USER 10001
+WORKDIR /data
+VOLUME /data
+EXPOSE 8080
+# Pods that each started a broker of their own would each count a part of the events.
+ENV CREDENCE_EMBEDDED_BROKER=false \
+    CREDENCE_CONFIG=/opt/credence/credence.yaml
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["bash", "/opt/credence/healthcheck"]
+# Half of the memory is left for RocksDB, which lives outside the heap.
+ENTRYPOINT ["java", "-XX:+UseParallelGC", "-XX:MaxRAMPercentage=50", "-jar", "/opt/credence/credence.jar"]
+CMD ["run"]
