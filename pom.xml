@@ -41,6 +41,11 @@
   <dependencies>
     <!-- The library -->
     <dependency>
+      <!-- Named here, or a user's build would take Kafka's, which is older than databind needs. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
       <version>${kafka.version}</version>

@@ -56,7 +56,7 @@ final class Setting {
       throw new Setting(source, "", e.getProblemMark().getLine() + 1, null)
           .bad(
               "this is not YAML: "
-                  + e.getProblem().replaceFirst("(?s)(alias|handle|character) .*", "$1")
+                  + e.getProblem().replaceFirst("(?s)(alias|handle) .*", "$1")
                   + ". Indent with spaces, and put quotes around text with * or ${");
     } catch (YAMLException | ClassCastException e) {
       throw new BadSettings(

@@ -15,6 +15,7 @@ final class CsvFile {
   private final EventSink sink;
   private final Cells cells;
   private final EventReader reader;
+  private final boolean holdsCounts;
 
   CsvFile(Mapping mapping, CsvHeader header, EventSink sink) {
     this.header = header;
@@ -26,6 +27,7 @@ final class CsvFile {
                 ? Cells.Dialect.COMMA_DELIMITER
                 : Cells.Dialect.OTHER_DELIMITER);
     reader = new EventReader(mapping, cells);
+    holdsCounts = header.has(mapping, Field.SUCCESSES);
   }
 
   static CsvReader.CsvReaderBuilder parser(char delimiter, String sample) {
@@ -38,7 +40,7 @@ final class CsvFile {
   }
 
   void read(Reader text, String sample) throws IOException {
-    CsvRows splitter = new CsvRows(header, cells.sources);
+    CsvRows splitter = new CsvRows(header, cells.sources, holdsCounts);
     CsvReader<CsvRows.Row> parsed =
         parser(header.delimiter(), sample)
             .build(splitter, new SequenceReader(text, new StringReader(CsvRows.LAST_LINE)));

@@ -121,7 +121,7 @@ record CsvHeader(char delimiter, long line, List<String> columns) {
         .toList();
   }
 
-  private boolean has(Mapping mapping, Field field) {
+  boolean has(Mapping mapping, Field field) {
     List<String> sources = mapping.sources(field);
     return !sources.isEmpty() && sources.stream().noneMatch(source -> matches(source).isEmpty());
   }

@@ -8,9 +8,11 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
+import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   private static final int SLOT_BITS = 12;
   private static final int LONGEST_REUSED = 16;
+  private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub-?)?(totals?|sum):?");
   private static final char END = '\uFFFE';
 
   /** A last line of our own. The parser lets an unclosed quote run to the end, and swallow it. */
@@ -40,6 +43,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   }
 
   private final CsvHeader header;
+  private final boolean holdsCounts;
 
   /** The slots that the file has columns for. */
   private final int[] slots;
@@ -51,7 +55,8 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   private Row row;
   private int column;
 
-  CsvRows(CsvHeader header, List<String> sources) {
+  CsvRows(CsvHeader header, List<String> sources, boolean holdsCounts) {
+    this.holdsCounts = holdsCounts;
     this.header = header;
     int[] columns =
         sources.stream()
@@ -113,9 +118,22 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
         row.fault =
             new BadInput(Reason.BAD_FIELD, "there is a space before an opening quote; remove it");
       }
+      if (row.cellsFilled == 1 && isTotal(buffer, start, end - start)) {
+        row.fault =
+            new BadInput(
+                Reason.BAD_FIELD,
+                "this looks like a row of totals, which would count everything twice; remove it, or give --skip-bad");
+      }
       fill(buffer, start, end - start);
     }
     column++;
+  }
+
+  /** A total that is labelled in a column that is read becomes a key of its own, or a bad row. */
+  private boolean isTotal(char[] buffer, int start, int length) {
+    return holdsCounts
+        && (column >= places.length || places[column].length == 0)
+        && TOTAL.matcher(CharBuffer.wrap(buffer, start, length)).matches();
   }
 
   private void fill(char[] buffer, int start, int length) {

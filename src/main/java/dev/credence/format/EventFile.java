@@ -30,7 +30,7 @@ public record EventFile(
 
   private static final int SAMPLE_CHARS = 1 << 18;
   private static final Pattern JSON_START =
-      Pattern.compile("\\s*(\\{|\\[\\s*([{\\]]|$)|(true|false)\\s*(\\R|$))");
+      Pattern.compile("(?:\\s*+(?:#|//).*+)*+\\s*(\\{|\\[\\s*([{\\]]|$)|(true|false)\\s*(\\R|$))");
 
   /** Reads every row. Throws {@link BadFile} for a fault that is not confined to one row. */
   public void read(InputStream bytes, EventSink sink) throws IOException {
@@ -56,7 +56,7 @@ public record EventFile(
     }
     if (sample.indexOf(0) >= 0) {
       throw new BadFile(
-          1,
+          sample.substring(0, sample.indexOf(0) + 1).lines().count(),
           "this is not text in "
               + decoder.charset()
               + "; save it as CSV, or name its encoding with --encoding");

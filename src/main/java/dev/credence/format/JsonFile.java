@@ -46,7 +46,7 @@ public final class JsonFile {
   private void readLines(Lines lines) throws IOException {
     for (String line = lines.next(); line != null; line = lines.next()) {
       String value = line;
-      if (!value.isBlank()) {
+      if (!value.isBlank() && !value.startsWith("#") && !value.startsWith("//")) {
         deliver(lines.number(), () -> walkLine(value));
       }
     }

@@ -7,6 +7,8 @@ import dev.credence.format.RecordReader;
 import dev.credence.message.Alert;
 import dev.credence.message.Decision;
 import dev.credence.message.Event;
+import dev.credence.message.Forget;
+import dev.credence.message.Observation;
 import dev.credence.message.Reject;
 import dev.credence.message.Request;
 import dev.credence.message.Reward;

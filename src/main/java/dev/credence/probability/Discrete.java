@@ -1,5 +1,6 @@
 package dev.credence.probability;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collections;

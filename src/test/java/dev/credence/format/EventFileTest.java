@@ -50,7 +50,7 @@ class EventFileTest {
         " key , outcome \n \"é, b\" , yes \n c , no ,\n",
         "sep=;\nLine 7, March\n# a \"comment\n\n;key;outcome\n0;é, b;1\n# another\n1;c;0\n",
         "key,outcome,note\n\"é, b\",1,\"two\nlines\"\nc,0,5\" bolt\n",
-        "{\"key\":\"é, b\",\"outcome\":true}\r\n\r\n  {\"key\":\"c\",\"outcome\":false}",
+        "# exported\n{\"key\":\"é, b\",\"outcome\":true}\r\n\r\n  {\"key\":\"c\",\"outcome\":false}",
         "[\n {\"key\":\"é, b\",\n\"outcome\":true},\n {\"key\":\"c\",\"outcome\":false}\n]",
         "{\n\"key\":\"é, b\",\"outcome\":true\n}\n{\n\"key\":\"c\",\"outcome\":false}"
       })
@@ -80,6 +80,7 @@ class EventFileTest {
           key;successes;trials~k;1;1.000             | line 2: .*decimal or a thousands separator.*
           key,outcome~k,1~café,1                     | line 3: .*--encoding.*
           [~{"key":"café","outcome":1}]              | line 2: .*--encoding.*
+          day,key,successes,trials~1,k,1,2~Total,k,1,2 | line 3: .*row of totals.*
           Title~line,result~a,1                      | line 2: there is no column "key"; the columns are "line", "result".*--key-value.*
           key,successes~k,1                          | line 1: there is no column "trials".*
           key,outcome,Outcome ,outcome~k,1,1,0       | line 1: more than one column.*
