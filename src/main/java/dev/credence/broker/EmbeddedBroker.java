@@ -90,7 +90,7 @@ public final class EmbeddedBroker implements AutoCloseable {
           "PLAINTEXT://" + HOST + ":" + clientPort + "," + CONTROLLER + "://" + controller);
       config.put("controller.quorum.voters", "1@" + controller);
       config.putAll(overrides);
-      if (!Files.exists(logs.resolve("meta.properties"))) {
+      if (!hasData(dataDir)) {
         format(logs, config);
       }
       KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
@@ -102,6 +102,11 @@ public final class EmbeddedBroker implements AutoCloseable {
           ? problem
           : new ClusterProblem("cannot start the embedded broker in " + dataDir, e);
     }
+  }
+
+  /** Returns true if a broker has run in this folder. */
+  public static boolean hasData(Path dataDir) {
+    return Files.exists(dataDir.resolve("kafka").resolve("meta.properties"));
   }
 
   private static void format(Path logs, Map<String, String> config) throws Exception {

@@ -45,6 +45,7 @@ final class AnalyzeCommand implements Callable<Integer> {
   @Mixin private FileOptions options;
 
   private final Terminal terminal;
+  private boolean anyTime;
 
   AnalyzeCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -67,6 +68,10 @@ final class AnalyzeCommand implements Callable<Integer> {
     }
     analysis.finish();
     report.finish();
+    if (!anyTime && report.usedMemory()) {
+      terminal.say(
+          "No row has a time, so the model's memory had no effect. Name the column with --time.");
+    }
     return 0;
   }
 
@@ -78,10 +83,11 @@ final class AnalyzeCommand implements Callable<Integer> {
         format,
         terminal,
         (event, line) -> {
-          if (event instanceof Observation seen
-              && seen.time() != null
-              && seen.time().isAfter(clock)) {
-            future.incrementAndGet();
+          if (event instanceof Observation seen && seen.time() != null) {
+            anyTime = true;
+            if (seen.time().isAfter(clock)) {
+              future.incrementAndGet();
+            }
           }
           analysis.add(event, new Row(name, line));
         });

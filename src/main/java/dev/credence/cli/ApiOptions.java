@@ -52,6 +52,10 @@ final class ApiOptions {
       throw new ClusterProblem(
           "Credence does not answer at " + base + "; start it with `credence run`, or check --url");
     }
+    if (reply.statusCode() == 401) {
+      throw new ClusterProblem(
+          "the token is missing or wrong; set CREDENCE_TOKEN, or give the instance's --config");
+    }
     String type = reply.headers().firstValue("Content-Type").orElse("");
     if (type.startsWith("application/problem+json")) {
       terminal.say(

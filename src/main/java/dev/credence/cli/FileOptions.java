@@ -12,6 +12,7 @@ import dev.credence.format.Outcomes;
 import dev.credence.format.Times;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
+import dev.credence.message.Reason;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -215,7 +216,13 @@ final class FileOptions {
             @Override
             public void bad(BadInput bad, long line) {
               if (!skipBad) {
-                throw new BadFile(line, bad.getMessage());
+                boolean unmapped = bad.reason() == Reason.MISSING_FIELD && rows == 0;
+                throw new BadFile(
+                    line,
+                    bad.getMessage()
+                        + (unmapped
+                            ? "; flags such as --key and --outcome name the fields, nested ones as in /page/slot"
+                            : ""));
               }
               if (skipped.incrementAndGet() <= BAD_ROWS_SHOWN) {
                 terminal.say("Skipping " + name + ", line " + line + ": " + bad.getMessage());
@@ -227,7 +234,7 @@ final class FileOptions {
     }
     terminal.endProgress();
     if (skipped.get() > 0) {
-      terminal.say("Skipped %,d bad rows of %s.".formatted(skipped.get(), name));
+      terminal.say("Bad rows skipped in %s: %,d.".formatted(name, skipped.get()));
     }
   }
 }

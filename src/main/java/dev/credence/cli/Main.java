@@ -61,6 +61,10 @@ public final class Main implements CommandLine.IVersionProvider {
 
   private static int misused(CommandLine.ParameterException failure, Terminal terminal) {
     terminal.say("credence: " + failure.getMessage());
+    if (failure instanceof CommandLine.UnmatchedArgumentException unknown
+        && !unknown.getSuggestions().isEmpty()) {
+      terminal.say("Did you mean " + unknown.getSuggestions().get(0) + "?");
+    }
     terminal.say("See `" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
     return BAD_INPUT;
   }

@@ -78,7 +78,7 @@ final class PosteriorTable {
         firing.computeIfAbsent(
             new Subject(alert.key(), requireNonNullElse(alert.arm(), "")),
             unused -> new TreeSet<>());
-    if (alert.state().equals("firing")) {
+    if (alert.isFiring()) {
       names.add(alert.alert());
     } else {
       names.remove(alert.alert());

@@ -38,6 +38,7 @@ final class Report implements Outputs {
   private final List<Snapshot> exactSnapshots = new ArrayList<>();
   private final List<Alert> alerts = new ArrayList<>();
   private long unmatchedRewards;
+  private boolean usedMemory;
 
   Report(Kind kind, boolean exact, boolean skipBad, Rules rules, Terminal terminal) {
     this.kind = kind;
@@ -53,6 +54,7 @@ final class Report implements Outputs {
     if (snapshot == null) {
       return;
     }
+    usedMemory |= snapshot.effective() != null;
     if (exact) {
       checkExact(snapshot);
       exactSnapshots.add(snapshot);
@@ -104,6 +106,10 @@ final class Report implements Outputs {
       throw new IllegalArgumentException(message);
     }
     terminal.say("Skipping, since " + message);
+  }
+
+  boolean usedMemory() {
+    return usedMemory;
   }
 
   void finish() {

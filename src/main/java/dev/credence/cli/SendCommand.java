@@ -7,6 +7,7 @@ import dev.credence.kafka.Clients;
 import dev.credence.kafka.Spool;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +40,15 @@ final class SendCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Settings settings = cluster.load();
     String topic = settings.topic(Topic.of(kind));
+    AtomicBoolean nothingSent = new AtomicBoolean(true);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  if (nothingSent.get()) {
+                    terminal.say("Nothing was sent.");
+                  }
+                }));
     try (Spool spool = new Spool(settings, Topic.of(kind))) {
       options.read(file, options.format(kind), terminal, (event, line) -> spool.add(event));
       Clients clients = new Clients(settings);
@@ -46,10 +56,13 @@ final class SendCommand implements Callable<Integer> {
       spool.send(
           clients,
           sent -> {
+            // The commit follows the last event.
+            nothingSent.set(sent + 1 < spool.count());
             if (sent % 4096 == 0) {
               terminal.progress(() -> "Sending: %,d of %,d".formatted(sent, spool.count()));
             }
           });
+      nothingSent.set(false);
       terminal.say(
           "Sent %,d %s to %s."
               .formatted(spool.count(), spool.count() == 1 ? "event" : "events", topic));

@@ -3,8 +3,17 @@ package dev.credence.config;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
 
 /** Reads {@code kafka} and its environment variables, and refuses what would break exactly-once. */
 final class KafkaProperties {
@@ -88,7 +97,22 @@ final class KafkaProperties {
       String name,
       String value,
       Function<String, BadSettings> refusal) {
-    Owned owned = OWNED.get(CLIENT_PREFIX.matcher(name).replaceFirst(""));
+    String bare = CLIENT_PREFIX.matcher(name).replaceFirst("");
+    Set<String> known =
+        Stream.of(
+                StreamsConfig.configDef().names(),
+                ConsumerConfig.configNames(),
+                ProducerConfig.configNames(),
+                AdminClientConfig.configNames())
+            .flatMap(Set::stream)
+            .collect(Collectors.toCollection(TreeSet::new));
+    // Plug-ins have properties of their own, so only a near miss is surely a mistake.
+    Optional<String> meant =
+        known.contains(bare) ? Optional.empty() : Suggestion.nearest(known, bare);
+    if (meant.isPresent()) {
+      throw refusal.apply("Kafka has no such property; did you mean " + meant.get() + "?");
+    }
+    Owned owned = OWNED.get(bare);
     if (owned != null
         && (value.isEmpty() || !value.toLowerCase(Locale.ROOT).matches(owned.allowed))) {
       throw refusal.apply("remove this, because " + owned.reason);

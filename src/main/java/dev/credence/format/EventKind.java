@@ -13,7 +13,7 @@ public enum EventKind {
   public Set<Field> fields() {
     return switch (this) {
       case OBSERVATIONS -> EnumSet.range(Field.KEY, Field.FORGET);
-      case REWARDS -> EnumSet.of(Field.TRIAL_ID, Field.KEY, Field.ARM, Field.TIME);
+      case REWARDS -> EnumSet.of(Field.TRIAL_ID, Field.KEY, Field.ARM, Field.TIME, Field.OUTCOME);
       case REQUESTS -> EnumSet.of(Field.KEY, Field.ID, Field.ARMS, Field.STICKY_KEY, Field.EXPLAIN);
     };
   }

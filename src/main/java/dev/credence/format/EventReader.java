@@ -69,12 +69,7 @@ final class EventReader {
           flag(Field.FORGET)
               ? new Forget(key(recordKey), forgottenArm())
               : observation(key(recordKey));
-      case REWARDS ->
-          new Reward(
-              required(Field.TRIAL_ID),
-              mapping.key() != null ? mapping.key() : name(Field.KEY),
-              name(Field.ARM),
-              time());
+      case REWARDS -> reward();
       case REQUESTS ->
           new Request(
               key(recordKey), name(Field.ID), arms(), name(Field.STICKY_KEY), flag(Field.EXPLAIN));
@@ -84,6 +79,20 @@ final class EventReader {
   /** Returns true if the last event took its key from outside the value. */
   boolean usedRecordKey() {
     return usedRecordKey;
+  }
+
+  private Reward reward() {
+    int outcome = slot(Field.OUTCOME);
+    if (outcome != NONE && Boolean.FALSE.equals(mapping.outcomes().find(cells.text(outcome)))) {
+      throw new BadInput(
+          Reason.BAD_OUTCOME,
+          "a reward makes its trial a success, but this one's outcome is false; leave such rows out");
+    }
+    return new Reward(
+        required(Field.TRIAL_ID),
+        mapping.key() != null ? mapping.key() : name(Field.KEY),
+        name(Field.ARM),
+        time());
   }
 
   private Observation observation(String key) {

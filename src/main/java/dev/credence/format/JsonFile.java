@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Reads events from JSON Lines, or from JSON that is a list or is spread over lines. */
@@ -17,6 +19,11 @@ public final class JsonFile {
   private static final Pattern NOT_BY_LINE = Pattern.compile("\\s*(\\[|\\{\\s*\\R)");
 
   private final Cells cells;
+
+  /** Fields that were asked for by name, and that no event has had so far. */
+  private final Set<String> unseen = new TreeSet<>();
+
+  private long lastLine;
   private final JsonWalker walker;
   private final EventReader reader;
   private final EventSink sink;
@@ -27,6 +34,7 @@ public final class JsonFile {
     walker = new JsonWalker(cells);
     reader = new EventReader(mapping, cells);
     this.sink = sink;
+    mapping.fields().values().forEach(unseen::addAll);
   }
 
   /** Reads an object, a list or JSON Lines from bytes. Throws {@link BadFile} for broken JSON. */
@@ -39,6 +47,13 @@ public final class JsonFile {
       readValues(text);
     } else {
       readLines(new Lines(text, Limits.VALUE_BYTES));
+    }
+    if (lastLine > 0 && !unseen.isEmpty()) {
+      throw new BadFile(
+          lastLine,
+          "no event so far has the field "
+              + BadInput.quote(unseen.iterator().next())
+              + "; check its spelling. A nested field is a JSON Pointer, such as /page/slot");
     }
   }
 
@@ -93,6 +108,10 @@ public final class JsonFile {
   private void deliver(long line, Runnable fillCells) {
     try {
       fillCells.run();
+      lastLine = line;
+      if (!unseen.isEmpty()) {
+        unseen.removeIf(source -> cells.kind(cells.sources.indexOf(source)) != Cells.Kind.ABSENT);
+      }
       sink.event(reader.read(null), line);
     } catch (BadInput bad) {
       sink.bad(bad, line);

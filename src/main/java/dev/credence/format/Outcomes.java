@@ -46,7 +46,7 @@ public final class Outcomes {
     if (outcome == null) {
       throw new BadInput(
           Reason.BAD_OUTCOME,
-          "the outcome %s is not known to be true or false; say which it is with --true-when or --false-when (in the settings, trueWhen or falseWhen)"
+          "the outcome %s is not true/false, yes/no or 1/0. An input's trueWhen and falseWhen, or a file's --true-when and --false-when, add other words"
               .formatted(BadInput.quote(word)));
     }
     return outcome;

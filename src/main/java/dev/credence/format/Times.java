@@ -32,6 +32,9 @@ public final class Times {
   /** As seconds this is the year 5138, and as milliseconds 1973. */
   private static final double FIRST_MILLISECONDS = 1e11;
 
+  private static final String LETTERS =
+      "Letter case matters, as in dd/MM/yyyy HH:mm:ss, and hh needs an a for AM or PM";
+
   private static final Pattern YEAR_LAST =
       Pattern.compile("\\d{1,2}[-/.]\\d{1,2}[-/.]\\d{2,4}\\b.*");
 
@@ -88,7 +91,7 @@ public final class Times {
 
   private String advice(String text) {
     if (pattern != null) {
-      return "does not fit the given time format";
+      return "does not fit the given time format. " + LETTERS;
     }
     return (YEAR_LAST.matcher(text).matches()
             ? "could be day-first or month-first"
@@ -147,9 +150,7 @@ public final class Times {
     TemporalAccessor parsed = formatter.parse(text);
     LocalTime timeOfDay = parsed.query(TemporalQueries.localTime());
     if (timeOfDay == null && parsed.isSupported(ChronoField.MINUTE_OF_HOUR)) {
-      throw bad(
-          text,
-          "has no clear hour; in the time format, HH counts to 23, and hh needs an a for AM or PM");
+      throw bad(text, "has no clear hour under the given time format. " + LETTERS);
     }
     ZoneId stated = parsed.query(TemporalQueries.zone());
     return ZonedDateTime.of(

@@ -31,7 +31,7 @@ enum Question {
                     () ->
                         new Problem(
                             HttpStatus.NOT_FOUND,
-                            "nothing has been published for the key " + BadInput.quote(key))));
+                            "there is no published posterior for the key " + BadInput.quote(key))));
       }
       case DECISION ->
           JsonOutput.encode(

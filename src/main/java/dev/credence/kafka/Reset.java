@@ -2,10 +2,17 @@ package dev.credence.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.credence.config.BadSettings;
 import dev.credence.config.Settings;
 import dev.credence.config.Topic;
+import dev.credence.format.JsonInput;
+import dev.credence.format.JsonOutput;
+import dev.credence.message.Alert;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,11 +22,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes the service's state, so that its next start counts the inputs again. */
 public final class Reset {
@@ -49,6 +58,7 @@ public final class Reset {
             topic -> steps.add((isRequests(topic) ? "keep the place in " : "rewind ") + topic));
     Stream.of(Topic.SNAPSHOTS, Topic.WEIGHTS)
         .forEach(topic -> steps.add("write a tombstone for every key of " + settings.topic(topic)));
+    steps.add("resolve the alerts that are firing in " + settings.topic(Topic.ALERTS));
     return steps;
   }
 
@@ -75,6 +85,15 @@ public final class Reset {
               + group
               + " still has members: stop every instance, and allow 15 seconds for one that was killed");
     }
+    Set<String> topics = Clients.await(admin.listTopics().names(), "cannot list the topics");
+    if (description.isEmpty() && Collections.disjoint(topics, internalTopics())) {
+      throw new BadSettings(
+          "the cluster at "
+              + clients.servers()
+              + " has no state named "
+              + group
+              + "; nothing was changed");
+    }
     // Counts first, so that a reset which stops half-way cannot lead to counting twice.
     admin
         .deleteTopics(internalTopics())
@@ -90,31 +109,60 @@ public final class Reset {
       Clients.await(
           admin.deleteConsumerGroupOffsets(group, rewound).all(), "cannot rewind the inputs");
     }
-    Set<String> topics = Clients.await(admin.listTopics().names(), "cannot list the topics");
     Stream.of(Topic.SNAPSHOTS, Topic.WEIGHTS)
         .map(settings::topic)
         .filter(topics::contains)
         .forEach(this::writeTombstones);
+    Stream.of(settings.topic(Topic.ALERTS)).filter(topics::contains).forEach(this::resolveAlerts);
   }
 
   private void writeTombstones(String topic) {
-    Map<String, Integer> live = new HashMap<>();
+    Map<String, ProducerRecord<byte[], byte[]>> tombstones = new HashMap<>();
     try (Tail tail = new Tail(clients, topic)) {
       tail.readAll(
           record ->
-              live.compute(
+              tombstones.compute(
                   new String(record.key(), UTF_8),
-                  (key, old) -> record.value() == null ? null : record.partition()));
+                  (key, old) -> record.value() == null ? null : follow(record, null)));
     }
+    write(tombstones.values());
+  }
+
+  private void resolveAlerts(String topic) {
+    Map<List<String>, ProducerRecord<byte[], byte[]>> resolutions = new HashMap<>();
+    try (Tail tail = new Tail(clients, topic)) {
+      tail.readAll(
+          record -> {
+            Alert last = JsonInput.decode(record.value(), Alert.class);
+            Alert resolved =
+                new Alert(
+                    last.key(),
+                    last.arm(),
+                    last.alert(),
+                    "resolved",
+                    null,
+                    Instant.ofEpochMilli(System.currentTimeMillis()),
+                    last.successes(),
+                    last.trials());
+            resolutions.compute(
+                List.of(new String(record.key(), UTF_8), last.alert()),
+                (key, old) -> last.isFiring() ? follow(record, JsonOutput.encode(resolved)) : null);
+          });
+    }
+    write(resolutions.values());
+  }
+
+  private static ProducerRecord<byte[], byte[]> follow(
+      ConsumerRecord<byte[], byte[]> record, byte @Nullable [] value) {
+    return new ProducerRecord<>(record.topic(), record.partition(), record.key(), value);
+  }
+
+  private void write(Collection<ProducerRecord<byte[], byte[]>> records) {
     try (Producer<byte[], byte[]> producer = clients.producer(Map.of())) {
-      live.entrySet().stream()
-          .map(
-              entry ->
-                  producer.send(
-                      new ProducerRecord<>(
-                          topic, entry.getValue(), entry.getKey().getBytes(UTF_8), null)))
+      records.stream()
+          .map(producer::send)
           .toList()
-          .forEach(sent -> Clients.await(sent, "cannot write tombstones to " + topic));
+          .forEach(sent -> Clients.await(sent, "cannot finish the reset"));
     }
   }
 

@@ -100,7 +100,7 @@ public final class Spool implements AutoCloseable {
       commit(producer);
       Runtime.getRuntime().removeShutdownHook(abort);
     } catch (KafkaException e) {
-      throw new ClusterProblem("nothing was sent to " + topic, e);
+      throw new ClusterProblem("cannot write to " + topic, e);
     }
   }
 

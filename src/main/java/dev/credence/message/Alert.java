@@ -18,4 +18,9 @@ public record Alert(
     @Nullable Double probability,
     Instant time,
     long successes,
-    long trials) {}
+    long trials) {
+  /** Returns true if the alert has fired, and false if it has resolved. */
+  public boolean isFiring() {
+    return state.equals("firing");
+  }
+}

@@ -39,7 +39,7 @@ function show({ page, alerts, feed, key, posteriors, model }) {
   byId("first-event").textContent = `curl ${location.origin}/v1/observations `
     + (token.get() ? '-H "Authorization: Bearer $CREDENCE_TOKEN" ' : "") + `-d '{"key":"coin","outcome":true}'`;
   byId("missing").hidden = !key || Boolean(posteriors);
-  byId("missing").textContent = `Nothing has been published for ${key}.`;
+  byId("missing").textContent = `There is no published posterior for ${key}.`;
   byId("detail").hidden = !posteriors;
   if (posteriors) showDetail(posteriors, model, alerts.filter((alert) => alert.key === key));
 }

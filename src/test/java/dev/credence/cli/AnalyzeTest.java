@@ -126,7 +126,7 @@ class AnalyzeTest {
     assertThat(stopped.err()).contains("line 3", "\"2\"");
     Cli skipped = Cli.run(file, "analyze", "-", "--skip-bad", "--print=snapshots");
     assertThat(skipped.lines().get(0).path("trials").asInt()).isEqualTo(2);
-    assertThat(skipped.err()).contains("Skipped 1");
+    assertThat(skipped.err()).contains("skipped in standard input: 1");
   }
 
   @Test
@@ -141,5 +141,28 @@ class AnalyzeTest {
             "--print=snapshots");
     assertThat(run.lines().get(0).path("successes").asInt()).isOne();
     assertThat(run.err()).contains("1 unmatched");
+  }
+
+  @Test
+  void aMisspeltFieldIsRefusedInJsonToo() {
+    Cli run = Cli.run("{\"key\":1,\"variant\":2,\"outcome\":1}", "analyze", "-", "--arm=varient");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("\"varient\"");
+  }
+
+  @Test
+  void aRewardThatSaysFalseIsNotASuccess(@TempDir Path folder) throws IOException {
+    Path rewards = Files.writeString(folder.resolve("rewards.csv"), "trialId,outcome\n1,1\n2,0\n");
+    assertThat(
+            Cli.run("key,outcome,trialId\nk,0,1\nk,0,2", "analyze", "-", "--rewards=" + rewards)
+                .err())
+        .contains("line 3", "outcome is false");
+  }
+
+  @Test
+  void aMemoryWithNoTimesIsPointedOut() {
+    assertThat(
+            Cli.run("key,outcome\nplant-a,0", "analyze", "-", "--config=config/defects.yaml").err())
+        .contains("--time");
   }
 }

@@ -42,6 +42,7 @@ class SettingsTest {
           inputs: [{topic: t, outcome: false, fields: {outcome: o}}]   | a constant outcome
           kafka: {processing.guarantee: at_least_once}                 | counted twice
           kafka: {producer.acks: 1}                                    | could lose counts
+          kafka: {bootstrap.server: x}                                 | did you mean bootstrap.servers?
           http: {host: 0.0.0.0}                                        | a token is needed
           http: {host: 0.0.0.0, token: null}                           | a token is needed
           name: ${UNSET}                                               | UNSET is not set

@@ -95,6 +95,15 @@ abstract class BrokerSuite {
       assertThat(bed.read(Topic.ALERTS, Alert.class))
           .extracting(Alert::state, Alert::trials)
           .containsExactly(tuple("firing", 1000L), tuple("resolved", 3000L));
+
+      Child instance = bed.start("one");
+      bed.send(Observation.counted("k", 900, 1000));
+      Bed.eventually(() -> assertThat(bed.records(Topic.ALERTS)).hasSize(3));
+      instance.stop();
+      assertThat(bed.cli("", "reset", "--yes").status()).isZero();
+      assertThat(bed.read(Topic.ALERTS, Alert.class))
+          .extracting(Alert::isFiring)
+          .containsExactly(true, false, true, false);
     }
   }
 
