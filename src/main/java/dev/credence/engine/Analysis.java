@@ -28,7 +28,7 @@ public final class Analysis {
     this.outputs = outputs;
     Table keys = new HeapTable();
     intake = new Intake(rules);
-    attributor = new Attributor(rules, new HeapTable(), outputs::refusal);
+    attributor = new Attributor(rules, new HeapTable(), Long.MAX_VALUE, outputs::refusal);
     ledger = new Ledger(new KeyStore(rules, keys), new Forgotten(keys));
     publisher = new Publisher(rules, keys, outputs);
     checksAlerts =

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -24,28 +25,15 @@ public final class Attributor {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final Rules rules;
-  private final Table table;
+  private final TrialStore store;
   private final Consumer<Refusal> refusals;
-
-  /** For each batch, when it came and which ids it added to: one row to write, not one an id. */
-  private final StoredQueue arrivals;
-
-  private final KeptIds keptIds = new KeptIds();
-  private long pending;
   private long nextExpiry;
 
-  /** Resumes from what the table holds. */
-  public Attributor(Rules rules, Table table, Consumer<Refusal> refusals) {
+  /** Resumes from what the table holds. The heap budget, in bytes, is for an index of the ids. */
+  public Attributor(Rules rules, Table table, long heapBudget, Consumer<Refusal> refusals) {
     this.rules = rules;
-    this.table = table;
     this.refusals = refusals;
-    arrivals = new StoredQueue(table, Section.ARRIVALS);
-    for (long batch = arrivals.first(); batch < arrivals.next(); batch++) {
-      for (String id : idsOf(batch)) {
-        keptIds.add(id, batch);
-        pending++;
-      }
-    }
+    store = new TrialStore(table, rules.attributionWindow().toMillis(), heapBudget);
     findNextExpiry();
   }
 
@@ -63,31 +51,21 @@ public final class Attributor {
                 .computeIfAbsent(trial.stamp(), stamp -> new Sums(rules, stamp, changes))
                 .of(trial.key(), trial.arm())
                 .add(successes, trials, trial.time());
-    List<String> kept = new ArrayList<>();
     for (Sighting sighting : sightings) {
-      update(
-          sighting.id(),
-          row -> {
-            TrialRow.Result result = row.add(sighting, arrivals.next(), counter);
-            if (result == TrialRow.Result.KEPT) {
-              kept.add(sighting.id());
-              keptIds.add(sighting.id(), arrivals.next());
-            } else if (result == TrialRow.Result.NO_ROOM) {
-              refuseForRoom(sighting);
-            }
-          });
+      if (!store.add(sighting, now, counter)) {
+        refuseForRoom(sighting);
+      }
     }
-    if (!kept.isEmpty()) {
-      arrivals.add(Packer.versioned().number(now).texts(kept).toBytes());
-      pending += kept.size();
-      nextExpiry = Math.min(nextExpiry, now + rules.attributionRetention().toMillis());
+    store.flush(now);
+    if (nextExpiry == NEVER) {
+      findNextExpiry();
     }
     return changes;
   }
 
   /** Returns how many trials and rewards are being kept. */
   public long pending() {
-    return pending;
+    return store.size();
   }
 
   /** Returns the earliest time at which {@link #expire} could have work. */
@@ -97,41 +75,19 @@ public final class Attributor {
 
   /** Drops what has waited long enough, for as long as the budget allows. */
   public void expire(long now, Progress progress, BooleanSupplier budget) {
-    while (!arrivals.isEmpty()
+    while (nextExpiry != NEVER
         && nextExpiry <= now
         && progress.reached(nextExpiry)
         && budget.getAsBoolean()) {
-      long batch = arrivals.first();
-      List<String> ids = idsOf(batch);
-      ids.forEach(id -> update(id, row -> row.dropThrough(batch, this::refuseUnmatched)));
-      arrivals.removeBefore(batch + 1);
-      keptIds.dropThrough(batch);
-      pending -= ids.size();
+      store.dropOldest(this::refuseUnmatched);
       findNextExpiry();
     }
   }
 
-  private void update(String id, Consumer<TrialRow> change) {
-    byte[] key = Section.TRIALS.key(id);
-    TrialRow row =
-        new TrialRow(
-            id, keptIds.mayHold(id) ? table.get(key) : null, rules.attributionWindow().toMillis());
-    change.accept(row);
-    row.saveTo(table, key);
-  }
-
   private void findNextExpiry() {
+    OptionalLong oldest = store.oldestArrival();
     nextExpiry =
-        arrivals.isEmpty()
-            ? NEVER
-            : new Unpacker(arrivals.get(arrivals.first())).number()
-                + rules.attributionRetention().toMillis();
-  }
-
-  private List<String> idsOf(long batch) {
-    Unpacker arrival = new Unpacker(arrivals.get(batch));
-    arrival.number();
-    return arrival.texts();
+        oldest.isEmpty() ? NEVER : oldest.getAsLong() + rules.attributionRetention().toMillis();
   }
 
   private void refuseUnmatched(Sighting.Claim claim) {

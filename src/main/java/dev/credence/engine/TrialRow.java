@@ -22,14 +22,16 @@ final class TrialRow {
     NO_ROOM
   }
 
-  /** A sighting, with the number of the batch that brought it. */
-  private record Entry(long batch, Sighting sighting) {}
+  /** A sighting, with the number of the block that brought it. */
+  private record Entry(long block, Sighting sighting) {}
 
   private final List<Entry> entries;
+  private final String id;
   private final long window;
   private boolean changed;
 
   TrialRow(String id, byte @Nullable [] stored, long window) {
+    this.id = id;
     this.window = window;
     entries =
         stored == null
@@ -37,13 +39,18 @@ final class TrialRow {
             : new Unpacker(stored).rest(in -> new Entry(in.number(), Sighting.read(id, in)));
   }
 
-  Result add(Sighting sighting, long batch, Counter counter) {
-    return sighting instanceof Sighting.Trial trial
-        ? addTrial(trial, batch, counter)
-        : addClaim((Sighting.Claim) sighting, batch, counter);
+  /** Takes a trial that is already counted, and stored in a block. */
+  void adopt(Sighting trial, long block) {
+    entries.add(new Entry(block, trial));
   }
 
-  private Result addTrial(Sighting.Trial trial, long batch, Counter counter) {
+  Result add(Sighting sighting, long block, Counter counter) {
+    return sighting instanceof Sighting.Trial trial
+        ? addTrial(trial, block, counter)
+        : addClaim((Sighting.Claim) sighting, block, counter);
+  }
+
+  private Result addTrial(Sighting.Trial trial, long block, Counter counter) {
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).sighting instanceof Sighting.Trial known
           && known.key().equals(trial.key())
@@ -68,10 +75,10 @@ final class TrialRow {
       }
     }
     counter.count(trial, success ? 1 : 0, 1);
-    return keep(success ? trial.succeeded() : trial, batch);
+    return keep(success ? trial.succeeded() : trial, block);
   }
 
-  private Result addClaim(Sighting.Claim claim, long batch, Counter counter) {
+  private Result addClaim(Sighting.Claim claim, long block, Counter counter) {
     boolean matched = false;
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).sighting instanceof Sighting.Trial trial
@@ -85,7 +92,7 @@ final class TrialRow {
       return matched ? Result.ABSORBED : Result.NO_ROOM;
     }
     // Even a matched reward stays: another key's trial with this id may still be on its way.
-    return keep(matched ? claim.withMatch() : claim, batch);
+    return keep(matched ? claim.withMatch() : claim, block);
   }
 
   private boolean near(Sighting one, Sighting other) {
@@ -100,19 +107,19 @@ final class TrialRow {
   }
 
   private void replace(int index, Sighting sighting) {
-    entries.set(index, new Entry(entries.get(index).batch, sighting));
+    entries.set(index, new Entry(entries.get(index).block, sighting));
     changed = true;
   }
 
-  private Result keep(Sighting sighting, long batch) {
-    entries.add(new Entry(batch, sighting));
+  private Result keep(Sighting sighting, long block) {
+    entries.add(new Entry(block, sighting));
     changed = true;
     return Result.KEPT;
   }
 
-  /** Drops what came in this batch or earlier, and reports the rewards that never found a trial. */
-  void dropThrough(long batch, Consumer<Sighting.Claim> unmatched) {
-    while (!entries.isEmpty() && entries.get(0).batch <= batch) {
+  /** Drops what came in this block or earlier, and reports the rewards that never found a trial. */
+  void dropThrough(long block, Consumer<Sighting.Claim> unmatched) {
+    while (!entries.isEmpty() && entries.get(0).block <= block) {
       changed = true;
       if (entries.remove(0).sighting instanceof Sighting.Claim claim && !claim.matched()) {
         unmatched.accept(claim);
@@ -120,11 +127,13 @@ final class TrialRow {
     }
   }
 
-  void saveTo(Table table, byte[] key) {
+  /** Returns true if there was a change to save. */
+  boolean saveTo(Table table) {
     if (changed) {
       Packer out = Packer.versioned();
-      entries.forEach(entry -> entry.sighting.write(out.number(entry.batch)));
-      table.put(key, entries.isEmpty() ? null : out.toBytes());
+      entries.forEach(entry -> entry.sighting.write(out.number(entry.block)));
+      table.put(Section.TRIALS.key(id), entries.isEmpty() ? null : out.toBytes());
     }
+    return changed;
   }
 }

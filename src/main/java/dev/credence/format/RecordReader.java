@@ -12,7 +12,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordReader {
   private static final byte[] NO_BYTES = {};
+
+  /** Making a reader costs far more than reading one value with it. */
+  private static final ThreadLocal<Map<EventKind, RecordReader>> STANDARD =
+      ThreadLocal.withInitial(() -> new EnumMap<>(EventKind.class));
 
   private final List<EventReader> readers;
   private final JsonWalker walker;
@@ -52,9 +58,12 @@ public final class RecordReader {
 
   /** Reads a single value of Credence's own form, or throws {@link BadInput}. */
   public static Event readOne(EventKind kind, byte[] value) {
-    RecordReader reader = new RecordReader(List.of(Mapping.standard(kind)));
-    reader.start(List.of(value), only -> only);
-    return reader.next(null, value).get(0);
+    RecordReader reader =
+        STANDARD
+            .get()
+            .computeIfAbsent(kind, unused -> new RecordReader(List.of(Mapping.standard(kind))));
+    reader.walkAlone(value);
+    return reader.readers.get(0).read(null);
   }
 
   /** Starts a batch. Then call {@link #next} once for each of its records, in order. */

@@ -44,7 +44,9 @@ public enum InternalTopic {
             TopicConfig.RETENTION_MS_CONFIG,
             "-1",
             TopicConfig.SEGMENT_BYTES_CONFIG,
-            TopicPlan.SEGMENT_BYTES);
+            TopicPlan.SEGMENT_BYTES,
+            TopicConfig.SEGMENT_MS_CONFIG,
+            TopicPlan.SEGMENT_MILLIS);
   }
 
   boolean isChangelog() {

@@ -3,6 +3,7 @@ package dev.credence.kafka;
 import dev.credence.config.Input;
 import dev.credence.config.Settings;
 import dev.credence.config.Topic;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -21,12 +22,16 @@ public final class TopicPlan {
   /** Kafka never compacts or trims the segment being written, which by default grows to 1 GiB. */
   static final String SEGMENT_BYTES = String.valueOf(16 * 1024 * 1024);
 
+  static final String SEGMENT_MILLIS = String.valueOf(Duration.ofMinutes(2).toMillis());
+
   static final Map<String, String> COMPACTED =
       Map.of(
           TopicConfig.CLEANUP_POLICY_CONFIG,
           "compact",
           TopicConfig.SEGMENT_BYTES_CONFIG,
-          SEGMENT_BYTES);
+          SEGMENT_BYTES,
+          TopicConfig.SEGMENT_MS_CONFIG,
+          SEGMENT_MILLIS);
 
   /**
    * One topic.

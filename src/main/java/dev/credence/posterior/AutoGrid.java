@@ -37,18 +37,31 @@ final class AutoGrid extends Grid {
     return CellPosterior.of(cells, density.peak(), mirrored);
   }
 
+  /** Fitted closely, so that widths change smoothly across the peak and a chart shows no kink. */
+  private static double firstWidth(Density density, Density.Point peak, int direction) {
+    double width = 1;
+    for (int tries = 0; tries < 16; tries++) {
+      double slack = Cell.of(density, peak, direction * width).slack();
+      double better = Math.min(1, width * (slack > 0.125 ? slack : 0.125));
+      if (Math.abs(better / width - 1) < 0.02) {
+        break;
+      }
+      width = better;
+    }
+    return direction * width;
+  }
+
   private static List<Cell> walk(Density density, int direction) {
     // A gentle tail is long, and so holds mass at a lower height.
     double floor = -DEPTH + Math.log(Math.min(1, density.gentlestTail()));
     List<Cell> cells = new ArrayList<>(64);
     Density.Point reached = density.at(0);
-    double width = direction;
+    double width = firstWidth(density, reached, direction);
     while (reached.logHeight() > floor) {
       Cell cell = Cell.of(density, reached, width);
       double slack = cell.slack();
-      // The first cell is fitted closely, so that widths change smoothly across the peak.
       // Below 1e-11, a hundredth of the finest cell that 2^53 trials need, only rounding is left.
-      if (slack > (cells.isEmpty() ? 0.99 : 0.8) || Math.abs(width) < 1e-11) {
+      if (slack > 0.8 || Math.abs(width) < 1e-11) {
         cells.add(cell);
         reached = direction > 0 ? cell.to() : cell.from();
         width *= Math.max(0.8, Math.min(2, slack));

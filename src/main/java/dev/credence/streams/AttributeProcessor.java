@@ -18,6 +18,9 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   private static final Duration SLICE = Duration.ofMillis(20);
   private static final long RETRY_MILLIS = 50;
 
+  /** The share of the heap at which the index of ids stops growing. */
+  private static final double HEAP_SHARE = 0.12;
+
   private final Wiring wiring;
   private final List<Reject> rejects = new ArrayList<>();
   private ProcessorContext<Integer, byte[]> context;
@@ -36,7 +39,10 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
     Table trials = new StoreTable(context.getStateStore(wiring.name(InternalTopic.TRIALS)));
     attributor =
         new Attributor(
-            wiring.settings().rules(), trials, refusal -> rejects.add(Rejects.of(refusal)));
+            wiring.settings().rules(),
+            trials,
+            wiring.heapBudget(HEAP_SHARE),
+            refusal -> rejects.add(Rejects.of(refusal)));
     progress = new TaskProgress(wiring.expiryWatch(), InputWatch.Stage.ATTRIBUTE, context);
     pace = new Pace(wiring, context);
     expiry = new Alarm(context, this::expire);
@@ -48,8 +54,8 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
     if (record.value().length > 0) {
       long now = context.currentSystemTimeMs();
       attributor.accept(record.value(), now, wiring.settings().partitions(), sink(now));
-      // Expiry gets time in proportion to the work that makes it, so it keeps up at any load.
-      attributor.expire(now, progress, Budget.ofSteps(2));
+      // A turn for each parcel, so that expiry keeps up at any load.
+      attributor.expire(now, progress, Budget.of(SLICE));
       finish(now);
     }
     progress.advance(record);

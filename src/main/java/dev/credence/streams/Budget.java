@@ -3,18 +3,23 @@ package dev.credence.streams;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Limits on one turn of background work. Each always allows a first step. */
-final class Budget {
-  private Budget() {}
+/** A limit on one turn of background work. It always allows a first step. */
+final class Budget implements BooleanSupplier {
+  private final long deadline;
+  private boolean started;
 
-  static BooleanSupplier of(Duration time) {
-    long deadline = System.nanoTime() + time.toNanos();
-    BooleanSupplier first = ofSteps(1);
-    return () -> first.getAsBoolean() || System.nanoTime() < deadline;
+  private Budget(long deadline) {
+    this.deadline = deadline;
   }
 
-  static BooleanSupplier ofSteps(int steps) {
-    int[] left = {steps};
-    return () -> left[0]-- > 0;
+  static Budget of(Duration time) {
+    return new Budget(System.nanoTime() + time.toNanos());
+  }
+
+  @Override
+  public boolean getAsBoolean() {
+    boolean allowed = !started || System.nanoTime() < deadline;
+    started = true;
+    return allowed;
   }
 }

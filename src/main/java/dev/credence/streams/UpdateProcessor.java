@@ -42,8 +42,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   public void init(ProcessorContext<String, Object> context) {
     this.context = context;
     long now = context.currentSystemTimeMs();
-    long heapBudget =
-        (long) (HEAP_SHARE * Runtime.getRuntime().maxMemory() / wiring.settings().partitions());
+    long heapBudget = wiring.heapBudget(HEAP_SHARE);
     Table keys = new StoreTable(context.getStateStore(wiring.name(InternalTopic.POSTERIORS)));
     Table queues = new StoreTable(context.getStateStore(wiring.name(InternalTopic.QUEUES)));
     forwarder = new Forwarder(wiring, context);

@@ -44,6 +44,11 @@ record Wiring(
     return (topic, partition, parcel, partitions) -> Optional.of(Set.of(partition));
   }
 
+  /** Returns one partition's part of a share of the heap, in bytes. */
+  long heapBudget(double share) {
+    return (long) (share * Runtime.getRuntime().maxMemory() / settings.partitions());
+  }
+
   String name(String node) {
     return prefix + node;
   }

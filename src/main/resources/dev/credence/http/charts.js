@@ -66,13 +66,15 @@ class Chart {
 }
 
 /** The height of an arm's curve at any rate: on the auto grid, each point's mass over its width. */
-function density({ support, probs }) {
+function density({ support, probs, sd }) {
   const last = support.length - 1;
   const heights = probs.map((mass, i) =>
     mass / ((support[Math.min(last, i + 1)] - support[Math.max(0, i - 1)]) / 2));
-  return (rate) => {
+  return (wanted) => {
+    // The cells nearest to 0 and 1 are too uneven to give a height.
+    const rate = Math.min(1 - sd / 50, Math.max(sd / 50, wanted));
     const above = support.findIndex((point) => point >= rate);
-    if (above <= 0) return above === 0 && rate < 1e-12 ? heights[1] : 0;
+    if (above <= 0) return 0;
     const along = (rate - support[above - 1]) / (support[above] - support[above - 1]);
     return heights[above - 1] + along * (heights[above] - heights[above - 1]);
   };

@@ -32,7 +32,8 @@ export function showDetail({ key, snapshots, choices = [] }, model, alerts) {
     probability: arm.levels[level.name],
     color: arm.color,
   }))));
-  showBars("choices", choices.map(({ choice, probability, pBest }) => ({
+  const listed = choices.length > CHARTED_ARMS ? [...choices].sort((a, b) => b.probability - a.probability) : choices;
+  showBars("choices", listed.map(({ choice, probability, pBest }) => ({
     label: choice,
     probability,
     color: pBest === undefined ? themeColor("series-0") : charted.find((arm) => arm.name === choice)?.color,

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AttributionTest {
   private static final String WINDOW = "attribution: {window: 10m}";
@@ -105,5 +107,20 @@ class AttributionTest {
     assertThat(rig.refusals)
         .extracting(Refusal::reason)
         .containsExactly(Reason.TOO_LARGE, Reason.TOO_LARGE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 40_000, Long.MAX_VALUE})
+  void everyTrialIsFoundAgainWhetherOrNotTheIndexHasRoomForIt(long heapBudget) {
+    Rig rig = new Rig(WINDOW);
+    rig.heapBudget = heapBudget;
+    rig.restart(WINDOW);
+    List<Observation> views =
+        IntStream.range(0, 20_000).mapToObj(i -> impression("k", "t" + i, 0)).toList();
+    rig.send(views).advance(Duration.ofMinutes(5)).restart(WINDOW);
+    rig.send(views).send(IntStream.range(0, 10_000).mapToObj(i -> click("t" + 2 * i, 1)).toList());
+    assertThat(rig.advance(Duration.ofMinutes(20)).counts()).containsEntry("k", "10000/20000");
+    assertThat(rig.refusals).isEmpty();
+    assertThat(Rig.rows(rig.tables.get(0).get(2))).as("only the queue's bounds remain").hasSize(1);
   }
 }

@@ -67,7 +67,8 @@ final class Rig implements Outputs, Envelope {
     attributors.clear();
     for (List<HeapTable> own : tables) {
       shards.add(new Shard(rules, own.get(0), own.get(1), heapBudget, this, now));
-      attributors.add(new Attributor(rules, own.get(2), refusals::add));
+      attributors.add(
+          new Attributor(rules, own.get(2), heapBudget < 1000 ? 0 : heapBudget, refusals::add));
     }
   }
 

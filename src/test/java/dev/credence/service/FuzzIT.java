@@ -53,6 +53,7 @@ public class FuzzIT {
             "--target_class=" + FuzzIT.class.getName() + "$" + target,
             "--instrumentation_includes=dev.credence.**",
             "-max_total_time=60",
+            "-max_len=400",
             "-timeout=20",
             "-rss_limit_mb=4096",
             corpus.toString());

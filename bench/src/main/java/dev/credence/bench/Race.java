@@ -60,7 +60,13 @@ final class Race {
   Result run(Contender contender, String heap, Inspection afterwards) throws Exception {
     String name = "run" + runs++;
     String output = name + ".snapshots";
-    stage.createTopic(output, TopicPlan.topics(Settings.defaults()).get(3).config());
+    stage.createTopic(
+        output,
+        TopicPlan.topics(Settings.defaults()).stream()
+            .filter(need -> need.topic().endsWith(".snapshots"))
+            .findFirst()
+            .orElseThrow()
+            .config());
     String shape = settings.contains("trialId") ? "clicks" : "counts";
     try (Jvm jvm =
         switch (contender) {
@@ -95,7 +101,7 @@ final class Race {
           end.cpuNanos - Moment.of(start).cpuNanos);
     } finally {
       stage.deleteTopics(name);
-      Thread.sleep(6000);
+      Thread.sleep(2000);
     }
   }
 
