@@ -130,6 +130,24 @@
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <!-- Flink's connector uses the internals of the Kafka client that it was built with. -->
+            <id>flink-client</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>4.2.0</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/flink</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -132,7 +132,7 @@ final class Report implements Outputs {
     terminal.flush();
     if (unmatchedRewards > 0) {
       terminal.say(
-          "%,d unmatched rewards found no trial within attribution.window."
+          "%,d unmatched: rewards that found no trial within attribution.window."
               .formatted(unmatchedRewards));
     }
   }

@@ -78,7 +78,10 @@ final class ModelReader {
         alerts(model, grid),
         PolicyReader.read(model, levels),
         decisions.get("onUpdate").optional(Values::flag).orElse(false),
-        StableHash.of(publishGrid ? 1 : 0, Values.json(model).toString()));
+        // Printing JSON loads much of Jackson, which a short command with no settings can do
+        // without.
+        StableHash.of(
+            publishGrid ? 1 : 0, model.entries().isEmpty() ? "{}" : Values.json(model).toString()));
   }
 
   private static Memory memory(Setting memory) {

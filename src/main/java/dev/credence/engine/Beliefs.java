@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * Works out posteriors and their summaries. Quiet keys share a few counts, so it remembers them.
  */
 final class Beliefs {
-  private static final int SLOT_BITS = 11;
+  private static final int SLOT_BITS = 12;
   private static final int MOST_POINTS_REMEMBERED = 256;
 
   /** Immutable, so threads may share the slots with no lock. */
   record Belief(Model model, Counts counts, Posterior posterior, Estimate estimate) {}
 
-  private final @Nullable Belief[] slots = new Belief[1 << SLOT_BITS];
+  /** One for the whole process, so that memory does not grow with the partitions. */
+  private static final @Nullable Belief[] SLOTS = new Belief[1 << SLOT_BITS];
+
   private final boolean publishGrid;
 
   Beliefs(boolean publishGrid) {
@@ -32,16 +34,18 @@ final class Beliefs {
   Belief of(Model model, Counts counts) {
     long bits =
         Double.doubleToLongBits(counts.trials() * Math.PI + counts.successes())
-            + model.fingerprint();
+            + model.fingerprint()
+            + (publishGrid ? 1 : 0);
     int slot = (int) ((bits * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - SLOT_BITS));
-    Belief belief = slots[slot];
+    Belief belief = SLOTS[slot];
     if (belief == null
         || belief.model.fingerprint() != model.fingerprint()
-        || !belief.counts.equals(counts)) {
+        || !belief.counts.equals(counts)
+        || (belief.estimate.support() != null) != publishGrid) {
       Posterior posterior = model.grid().posterior(counts.successes(), counts.failures());
       belief = new Belief(model, counts, posterior, summarize(model, counts, posterior));
       if (posterior.support().size() <= MOST_POINTS_REMEMBERED) {
-        slots[slot] = belief;
+        SLOTS[slot] = belief;
       }
     }
     return belief;

@@ -65,7 +65,11 @@ final class Jvm implements AutoCloseable {
   }
 
   static Jvm peer(Path folder, String heap, Class<?> main, String... args) throws IOException {
-    return java(folder, heap, System.getProperty("java.class.path"), main.getName(), args);
+    String first =
+        main == FlinkPeer.class
+            ? Path.of("bench/target/flink").toAbsolutePath() + "/*" + File.pathSeparator
+            : "";
+    return java(folder, heap, first + System.getProperty("java.class.path"), main.getName(), args);
   }
 
   /** Waits for the process to print something that matches, and returns the match. */
