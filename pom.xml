@@ -371,6 +371,7 @@
                 </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
+                  <reflowLongStrings>true</reflowLongStrings>
                 </googleJavaFormat>
               </java>
             </configuration>
