@@ -371,7 +371,6 @@
                 </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
-                  <reflowLongStrings>true</reflowLongStrings>
                 </googleJavaFormat>
               </java>
             </configuration>

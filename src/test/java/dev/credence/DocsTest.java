@@ -37,8 +37,7 @@ class DocsTest {
   @ValueSource(strings = {"docs/probability.md", "docs/java.md"})
   void javaExamplesCompileAndGiveWhatTheySay(String page) throws IOException {
     String code =
-        "void check(Object value, String said) { if (!said.equals(String.valueOf(value))) throw new"
-            + " AssertionError(value); }\n"
+        "void check(Object value, String said) { if (!said.equals(String.valueOf(value))) throw new AssertionError(value); }\n"
             + RESULT
                 .matcher(String.join("", blocks(Path.of(page), "java")))
                 .replaceAll("check($1, \"$2\");");

@@ -13,14 +13,14 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** The service's Kafka Streams properties: its defaults, the user's on top, then those it owns. */
-final class StreamsProperties {
+public final class StreamsProperties {
   private static final String INTERCEPTORS =
       StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
 
   private StreamsProperties() {}
 
   /** Returns the defaults that a user's {@code kafka} settings may replace. */
-  private static Map<String, Object> tuning(Settings settings) {
+  public static Map<String, Object> tuning(Settings settings) {
     Map<String, Object> config = new HashMap<>();
     config.put(
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,

@@ -25,8 +25,7 @@ final class ApiOptions {
       names = "--url",
       paramLabel = "URL",
       description =
-          "The instance (default: this machine, at the settings' http.port). The token is the"
-              + " settings' http.token, or $$CREDENCE_TOKEN.")
+          "The instance (default: this machine, at the settings' http.port). The token is the settings' http.token, or $$CREDENCE_TOKEN.")
   private @Nullable String url;
 
   /** Prints the reply to a GET or, with a body, a POST, and returns the exit status. */

@@ -37,8 +37,7 @@ final class FileOptions {
       split = ",",
       paramLabel = "COLUMN",
       description =
-          "The key's column; several are joined with \"/\". This and the next seven default to"
-              + " their own names.")
+          "The key's column; several are joined with \"/\". This and the next seven default to their own names.")
   private List<String> key = List.of();
 
   @Option(names = "--arm", split = ",", paramLabel = "COLUMN", description = "The arm's column.")
@@ -222,8 +221,7 @@ final class FileOptions {
                     line,
                     bad.getMessage()
                         + (unmapped
-                            ? "; flags such as --key and --outcome name the fields, nested ones as"
-                                + " in /page/slot"
+                            ? "; flags such as --key and --outcome name the fields, nested ones as in /page/slot"
                             : ""));
               }
               if (skipped.incrementAndGet() <= BAD_ROWS_SHOWN) {

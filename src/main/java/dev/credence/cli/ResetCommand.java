@@ -40,8 +40,7 @@ final class ResetCommand implements Callable<Integer> {
     terminal.flush();
     if (!confirmed) {
       terminal.say(
-          "Nothing was changed. Counts whose events the inputs no longer hold would be lost for"
-              + " good; add --yes to go ahead.");
+          "Nothing was changed. Counts whose events the inputs no longer hold would be lost for good; add --yes to go ahead.");
       return 0;
     }
     if (embedded && !EmbeddedBroker.hasData(given.dataDir())) {

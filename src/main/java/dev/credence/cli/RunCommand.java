@@ -32,8 +32,7 @@ final class RunCommand implements Callable<Integer> {
       defaultValue = "${env:CREDENCE_EMBEDDED_BROKER:-true}",
       fallbackValue = "true",
       description =
-          "Whether to start a broker when no cluster is given (default: $$CREDENCE_EMBEDDED_BROKER,"
-              + " or true).")
+          "Whether to start a broker when no cluster is given (default: $$CREDENCE_EMBEDDED_BROKER, or true).")
   private boolean embeddedBroker;
 
   private final Terminal terminal;
@@ -48,8 +47,7 @@ final class RunCommand implements Callable<Integer> {
     boolean embedded = settings.bootstrapServers().isEmpty();
     if (embedded && !embeddedBroker) {
       throw new BadSettings(
-          "no Kafka cluster is given: set CREDENCE_KAFKA_BOOTSTRAP_SERVERS, or ask for a private"
-              + " broker with --embedded-broker");
+          "no Kafka cluster is given: set CREDENCE_KAFKA_BOOTSTRAP_SERVERS, or ask for a private broker with --embedded-broker");
     }
     try (Parts parts = Parts.closedOnExit()) {
       terminal.say("Starting Credence...");

@@ -66,8 +66,7 @@ final class GridReader {
       return prior.check(() -> new Prior.Beta(a.doubleValue(), strength.subtract(a).doubleValue()));
     }
     throw prior.bad(
-        "this must be one of uniform, {weights: [1, 2, 1]}, {beta: [2, 98]} and {mean: 0.02,"
-            + " strength: 100}");
+        "this must be one of uniform, {weights: [1, 2, 1]}, {beta: [2, 98]} and {mean: 0.02, strength: 100}");
   }
 
   private static Inspection inspection(Setting inspection) {
@@ -81,8 +80,7 @@ final class GridReader {
     } catch (IllegalArgumentException e) {
       throw inspection.bad(
           e.getMessage()
-              + ". Both are shares of right answers, not error rates, as in:\n"
-              + "  inspection: {sensitivity: 0.9, specificity: 0.99}");
+              + ". Both are shares of right answers, not error rates, as in:\n  inspection: {sensitivity: 0.9, specificity: 0.99}");
     }
   }
 

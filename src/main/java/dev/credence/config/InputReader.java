@@ -153,8 +153,7 @@ final class InputReader {
         && rules.models().stream().anyMatch(Model::onUpdate)
         && !Set.of("request").equals(input.mapping().where().get("trigger"))) {
       throw setting.bad(
-          "with onUpdate, each decision read here would prompt another. Add:\n"
-              + "  where: {trigger: request}");
+          "with onUpdate, each decision read here would prompt another. Add:\n  where: {trigger: request}");
     }
   }
 }

@@ -106,8 +106,7 @@ final class ModelReader {
       double upTo = last && !bound.isSet() ? 1 : Values.probability(bound);
       if (last && upTo < 1) {
         throw bound.bad(
-            "the last level takes all higher rates; remove this, or add a level such as {name:"
-                + " high}");
+            "the last level takes all higher rates; remove this, or add a level such as {name: high}");
       }
       if (!levels.isEmpty() && upTo <= levels.get(levels.size() - 1).upTo()) {
         throw bound.bad("each level must reach higher than the one before it");
@@ -146,9 +145,8 @@ final class ModelReader {
     }
     if (!rules.isEmpty() && !model.get("memory").isSet()) {
       throw list.bad(
-          "alerts need an explicit memory, because a long good history hides a change for a long"
-              + " time. Add to the model (or memory: all, if that is meant):\n"
-              + "  memory: {halfLife: 2h}");
+          "alerts need an explicit memory, because a long good history hides a change for a long time."
+              + " Add to the model (or memory: all, if that is meant):\n  memory: {halfLife: 2h}");
     }
     return List.copyOf(rules);
   }
@@ -163,9 +161,8 @@ final class ModelReader {
       throw alert.bad(
           String.format(
               Locale.ROOT,
-              "the prior alone gives this condition %.0f%%, so the alert would fire on next to no"
-                  + " evidence. Give the model a prior that says what is normal, such as:\n"
-                  + "  prior: {mean: %s, strength: %d}",
+              "the prior alone gives this condition %.0f%%, so the alert would fire on next to no evidence."
+                  + " Give the model a prior that says what is normal, such as:\n  prior: {mean: %s, strength: %d}",
               100 * probability,
               BigDecimal.valueOf(healthy)
                   .round(MathContext.DECIMAL32)

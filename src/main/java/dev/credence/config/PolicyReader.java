@@ -42,14 +42,12 @@ final class PolicyReader {
     }
     if (levels.isEmpty()) {
       throw actions.bad(
-          "weights by level need levels. Add to the model:\n"
-              + "  levels: [{name: low, upTo: 0.01}, {name: high}]");
+          "weights by level need levels. Add to the model:\n  levels: [{name: low, upTo: 0.01}, {name: high}]");
     }
     if (!model.get("prior").isSet()) {
       throw actions.bad(
           "weights by level need an explicit prior, because it decides what is done for a new key."
-              + " Add to the model (or prior: uniform, if that is meant):\n"
-              + "  prior: {mean: 0.01, strength: 200}");
+              + " Add to the model (or prior: uniform, if that is meant):\n  prior: {mean: 0.01, strength: 200}");
     }
     String[] levelNames = levels.stream().map(Level::name).toArray(String[]::new);
     actions.items().stream()

@@ -106,9 +106,7 @@ final class SettingsReader {
     if (read.token() == null && !read.isLoopback()) {
       throw http.get("host")
           .bad(
-              "other machines could read and change the counts, so a token is needed. Add to"
-                  + " http:\n"
-                  + "  token: ${CREDENCE_TOKEN}");
+              "other machines could read and change the counts, so a token is needed. Add to http:\n  token: ${CREDENCE_TOKEN}");
     }
     if (read.token() != null && !read.token().matches("[!-~]+")) {
       throw http.get("token").bad("a token must be ASCII with no spaces, and not empty");

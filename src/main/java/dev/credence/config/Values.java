@@ -120,8 +120,7 @@ final class Values {
     if (millis < 1 || millis > LONGEST.toMillis()) {
       throw setting.bad(
           BadInput.quote(setting.text())
-              + " is not a duration from 1ms to 100 years; write one like 500ms, 30s, 10m, 6h or"
-              + " 30d");
+              + " is not a duration from 1ms to 100 years; write one like 500ms, 30s, 10m, 6h or 30d");
     }
     return Duration.ofMillis(Math.round(millis));
   }

@@ -122,8 +122,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
         row.fault =
             new BadInput(
                 Reason.BAD_FIELD,
-                "this looks like a row of totals, which would count everything twice; remove it, or"
-                    + " give --skip-bad");
+                "this looks like a row of totals, which would count everything twice; remove it, or give --skip-bad");
       }
       fill(buffer, start, end - start);
     }

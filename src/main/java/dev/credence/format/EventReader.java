@@ -86,8 +86,7 @@ final class EventReader {
     if (outcome != NONE && Boolean.FALSE.equals(mapping.outcomes().find(cells.text(outcome)))) {
       throw new BadInput(
           Reason.BAD_OUTCOME,
-          "a reward makes its trial a success, but this one's outcome is false; leave such rows"
-              + " out");
+          "a reward makes its trial a success, but this one's outcome is false; leave such rows out");
     }
     return new Reward(
         required(Field.TRIAL_ID),

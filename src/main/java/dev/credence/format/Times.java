@@ -96,8 +96,7 @@ public final class Times {
     return (YEAR_LAST.matcher(text).matches()
             ? "could be day-first or month-first"
             : "is neither ISO 8601 nor epoch seconds or milliseconds")
-        + "; give its pattern with --time-format (in the settings, timeFormat), such as"
-        + " \"dd/MM/yyyy HH:mm\" or \"M/d/yyyy H:mm\"";
+        + "; give its pattern with --time-format (in the settings, timeFormat), such as \"dd/MM/yyyy HH:mm\" or \"M/d/yyyy H:mm\"";
   }
 
   private static boolean isNumber(String text) {
@@ -121,8 +120,7 @@ public final class Times {
         && ((number > 25_000 && number < 75_000) || (number > 1970_00_00 && number < 2100_00_00))) {
       throw bad(
           text,
-          "looks like a spreadsheet's day number or yyyyMMdd, not epoch seconds; save it as ISO"
-              + " 8601, or give --time-format");
+          "looks like a spreadsheet's day number or yyyyMMdd, not epoch seconds; save it as ISO 8601, or give --time-format");
     }
     return Instant.ofEpochMilli(Math.round(number < FIRST_MILLISECONDS ? number * 1000 : number));
   }

@@ -67,8 +67,7 @@ public final class Clients {
           ? new ClusterProblem(
               "no Kafka broker answers at "
                   + servers()
-                  + "; start one with `credence run`, or check --bootstrap-servers and the security"
-                  + " settings")
+                  + "; start one with `credence run`, or check --bootstrap-servers and the security settings")
           : e;
     }
   }
@@ -125,8 +124,7 @@ public final class Clients {
       if (properties.keySet().stream().anyMatch(name -> name.endsWith("sasl.jaas.config"))
           && message.matches("(?is).*(jaas|login|key ').*")) {
         message =
-            "kafka.sasl.jaas.config cannot be used; it takes the form: <login module> required"
-                + " name=\"value\" ...;";
+            "kafka.sasl.jaas.config cannot be used; it takes the form: <login module> required name=\"value\" ...;";
       }
       throw new ClusterProblem(message);
     }

@@ -61,8 +61,7 @@ public final class Cluster {
         problems.add(
             "the topic "
                 + need.topic()
-                + " does not exist, and topics.create is false; `credence check --topics` says how"
-                + " to make it");
+                + " does not exist, and topics.create is false; `credence check --topics` says how to make it");
       }
     }
     checkConfigs(
@@ -83,9 +82,8 @@ public final class Cluster {
       problems.add(
           "the group "
               + settings.name()
-              + " has counts but no offsets, which were deleted or have expired, so its inputs"
-              + " would count twice. Set the offsets with kafka-consumer-groups, or start again"
-              + " with `credence reset`");
+              + " has counts but no offsets, which were deleted or have expired, so its inputs would count twice."
+              + " Set the offsets with kafka-consumer-groups, or start again with `credence reset`");
     }
     return problems;
   }

@@ -83,8 +83,7 @@ public final class Reset {
       throw new ClusterProblem(
           "the group "
               + group
-              + " still has members: stop every instance, and allow 15 seconds for one that was"
-              + " killed");
+              + " still has members: stop every instance, and allow 15 seconds for one that was killed");
     }
     Set<String> topics = Clients.await(admin.listTopics().names(), "cannot list the topics");
     if (description.isEmpty() && Collections.disjoint(topics, internalTopics())) {

@@ -24,8 +24,7 @@ final class EventProcessor<K, E extends Event> implements Processor<K, E, Intege
     if (!StreamsConfig.EXACTLY_ONCE_V2.equals(
         context.appConfigs().get(StreamsConfig.PROCESSING_GUARANTEE_CONFIG))) {
       throw new IllegalStateException(
-          "Credence needs processing.guarantee=exactly_once_v2, or a crash would count events"
-              + " twice");
+          "Credence needs processing.guarantee=exactly_once_v2, or a crash would count events twice");
     }
     this.context = context;
     reading = new Reading(wiring, context);

@@ -70,8 +70,7 @@ class AnalyzeTest {
     Path cold =
         Files.writeString(
             folder.resolve("cold.yaml"),
-            "models: [{match: k, grid: [0, 1], prior: {weights: [9, 1]}, inspection: {sensitivity:"
-                + " 0.86, specificity: 0.97}}]");
+            "models: [{match: k, grid: [0, 1], prior: {weights: [9, 1]}, inspection: {sensitivity: 0.86, specificity: 0.97}}]");
     assertThat(
             Cli.run("key,outcome\nk,1", "analyze", "-", "--exact", "--config=" + cold)
                 .lines()

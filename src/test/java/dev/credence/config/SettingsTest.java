@@ -94,8 +94,7 @@ class SettingsTest {
   void namesStayTextAndTheFirstMatchWins() {
     Rules rules =
         Settings.parse(
-                "models: [{match: 010, decisions: {arms: [on, 1.10, null]}}, {match: 'a*b*a'},"
-                    + " {match: 'a*'}]")
+                "models: [{match: 010, decisions: {arms: [on, 1.10, null]}}, {match: 'a*b*a'}, {match: 'a*'}]")
             .rules();
     assertThat(((Policy.Arms) rules.modelFor("010").policy()).arms())
         .containsExactly("1.10", "null", "on");

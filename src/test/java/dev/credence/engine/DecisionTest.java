@@ -23,9 +23,7 @@ import org.junit.jupiter.api.Test;
 
 class DecisionTest {
   private static final String GRID =
-      "seed: 7\n"
-          + "models: [{match: k, grid: [0.25, 0.5, 0.75], decisions: {arms: [b, a], explore:"
-          + " 0.2}}]";
+      "seed: 7\nmodels: [{match: k, grid: [0.25, 0.5, 0.75], decisions: {arms: [b, a], explore: 0.2}}]";
 
   @Test
   void eachArmsShareAgreesWithItsLoggedProbabilityAndWithALocalDraw() {

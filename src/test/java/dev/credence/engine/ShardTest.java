@@ -191,8 +191,7 @@ class ShardTest {
   @Test
   void anAlertFiresOnceAndResolvesOnceThroughCrashes() {
     String yaml =
-        "models: [{match: k, memory: {halfLife: 2h}, prior: {mean: 0.01, strength: 200}, alerts:"
-            + " [{name: high, above: 0.02}]}]";
+        "models: [{match: k, memory: {halfLife: 2h}, prior: {mean: 0.01, strength: 200}, alerts: [{name: high, above: 0.02}]}]";
     Rig rig = new Rig(yaml);
     int[] defects = {10, 9, 80, 75, 70, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 200};
     for (int hour = 0; hour < defects.length; hour++) {

@@ -26,8 +26,7 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
   private static final int ARMS = 10;
   private static final String BANNERS =
-      "snapshots: {grid: false}\n"
-          + "models: [{match: k, decisions: {arms: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}, memory: %s}]";
+      "snapshots: {grid: false}\nmodels: [{match: k, decisions: {arms: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}, memory: %s}]";
 
   private static double rate(int arm) {
     return 0.005 + 0.025 * arm / (ARMS - 1);

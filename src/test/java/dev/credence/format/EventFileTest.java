@@ -50,9 +50,7 @@ class EventFileTest {
         " key , outcome \n \"é, b\" , yes \n c , no ,\n",
         "sep=;\nLine 7, March\n# a \"comment\n\n;key;outcome\n0;é, b;1\n# another\n1;c;0\n",
         "key,outcome,note\n\"é, b\",1,\"two\nlines\"\nc,0,5\" bolt\n",
-        "# exported\n"
-            + "{\"key\":\"é, b\",\"outcome\":true}\r\n\r\n"
-            + "  {\"key\":\"c\",\"outcome\":false}",
+        "# exported\n{\"key\":\"é, b\",\"outcome\":true}\r\n\r\n  {\"key\":\"c\",\"outcome\":false}",
         "[\n {\"key\":\"é, b\",\n\"outcome\":true},\n {\"key\":\"c\",\"outcome\":false}\n]",
         "{\n\"key\":\"é, b\",\"outcome\":true\n}\n{\n\"key\":\"c\",\"outcome\":false}"
       })

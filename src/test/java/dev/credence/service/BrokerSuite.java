@@ -80,8 +80,7 @@ abstract class BrokerSuite {
   @Test
   void anAlertFiresOnceAndResolvesOnceThroughKills(@TempDir Path folder) {
     String yaml =
-        "models: [{match: k, memory: {window: 1h}, prior: {mean: 0.01, strength: 200}, alerts:"
-            + " [{name: high, above: 0.02}]}]";
+        "models: [{match: k, memory: {window: 1h}, prior: {mean: 0.01, strength: 200}, alerts: [{name: high, above: 0.02}]}]";
     try (Bed bed = new Bed(folder, servers(), yaml)) {
       Counts total = Counts.NONE;
       for (int defects : new int[] {80, 90, 5, 5}) {

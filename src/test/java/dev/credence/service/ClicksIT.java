@@ -115,8 +115,7 @@ class ClicksIT {
       views(bed, 0, 100);
       bed.configure(
           SETTINGS.replace("-views,", "-views, from: latest,")
-              + "  - {topic: NAME.decisions, where: {trigger: request}, fields: {arm: choice,"
-              + " trialId: id}, outcome: false}");
+              + "  - {topic: NAME.decisions, where: {trigger: request}, fields: {arm: choice, trialId: id}, outcome: false}");
       bed.start("one");
       views(bed, 100, 101);
       Request request = Request.of("home").withArms(List.of("blue"));

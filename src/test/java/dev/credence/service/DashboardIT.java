@@ -62,9 +62,7 @@ class DashboardIT {
   void showsKeysAlertsAndRejectsLiveAndUsersTextAsText(@TempDir Path folder) {
     ChromeDriver browser = browser();
     String yaml =
-        "http: {token: s3cret}\n"
-            + "models: [{match: line, memory: all, prior: {mean: 0.01, strength: 200}, levels:"
-            + " [{name: low, upTo: 0.01}, {name: high}], alerts: [{name: too-many, above: 0.02}]}]";
+        "http: {token: s3cret}\nmodels: [{match: line, memory: all, prior: {mean: 0.01, strength: 200}, levels: [{name: low, upTo: 0.01}, {name: high}], alerts: [{name: too-many, above: 0.02}]}]";
     try (Bed bed = new Bed(folder, Brokers.shared(), yaml)) {
       browser.get(bed.start("one").printed("Dashboard"));
       awaitText(browser, "sign-in", "needs a token");

@@ -29,8 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HttpIT {
   private static final String MODELS =
-      "models: [{match: line, memory: all, prior: {mean: 0.01, strength: 200}, levels: [{name:"
-          + " any}], alerts: [{name: high, above: 0.02}]}]\n";
+      "models: [{match: line, memory: all, prior: {mean: 0.01, strength: 200}, levels: [{name: any}], alerts: [{name: high, above: 0.02}]}]\n";
 
   @Test
   void everyOperationAnswersAsDescribed(@TempDir Path folder) {
@@ -48,8 +47,7 @@ class HttpIT {
                   .statusCode())
           .isEqualTo(400);
       String lines =
-          "{\"key\":\"line\",\"successes\":90,\"trials\":1000}\n"
-              + "{\"key\":\"home\",\"arm\":\"a\",\"outcome\":0,\"trialId\":1}";
+          "{\"key\":\"line\",\"successes\":90,\"trials\":1000}\n{\"key\":\"home\",\"arm\":\"a\",\"outcome\":0,\"trialId\":1}";
       assertThat(api.call("POST", "/v1/observations", lines).body()).isEqualTo("{\"accepted\":2}");
       assertThat(api.call("POST", "/v1/rewards", "{\"trialId\":1}").statusCode()).isEqualTo(202);
       bed.sendRaw(bed.topic(Topic.OBSERVATIONS), 0, null);
@@ -128,10 +126,7 @@ class HttpIT {
       assertThat(
               statusLine(
                   instance,
-                  "POST /v1/observations HTTP/1.1\r\n"
-                      + "Host: localhost\r\n"
-                      + "Content-Length: 9000000000\r\n\r\n"
-                      + "{"))
+                  "POST /v1/observations HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000000\r\n\r\n{"))
           .contains("413");
     }
   }

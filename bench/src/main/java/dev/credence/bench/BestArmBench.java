@@ -49,8 +49,7 @@ final class BestArmBench {
       double ours = micros(computed);
       double theirs = micros(simulated);
       System.out.printf(
-          "  %4d arms: %,9.1f us, error %.5f; Monte Carlo %,10.1f us, error %.5f; %.0f times as"
-              + " fast%n",
+          "  %4d arms: %,9.1f us, error %.5f; Monte Carlo %,10.1f us, error %.5f; %.0f times as fast%n",
           arms,
           ours,
           error(computed.get(), truth),

@@ -22,12 +22,10 @@ public final class CommandBench {
               "a half-life", "memory: {halfLife: 1h}",
               "a window", "memory: {window: 1h}",
               "levels and inspection",
-                  "levels: [{name: low, upTo: 0.01}, {name: high}], inspection: {sensitivity: 0.9,"
-                      + " specificity: 0.99}",
+                  "levels: [{name: low, upTo: 0.01}, {name: high}], inspection: {sensitivity: 0.9, specificity: 0.99}",
               "a 10,001-point grid", "grid: {from: 0, to: 1, points: 10001}",
               "an alert, checked after each row",
-                  "memory: {halfLife: 1h}, prior: {mean: 0.02, strength: 200}, alerts: [{name:"
-                      + " high, above: 0.04}]"));
+                  "memory: {halfLife: 1h}, prior: {mean: 0.02, strength: 200}, alerts: [{name: high, above: 0.04}]"));
 
   private CommandBench() {}
 

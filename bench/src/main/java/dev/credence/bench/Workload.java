@@ -34,8 +34,7 @@ enum Workload {
       {"type":"view","id":"%s","page":{"slot":"k%d","url":"https://shop.example/c/%d?ref=home","title":"Spring collection"},"ts":%d,\
       "user":{"id":"u%d","session":"%s","country":"DE","returning":true,"segments":[3,17,42]},\
       "agent":"Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36",\
-      "screen":{"width":1920,"height":1080,"ratio":1.5},"consent":{"ads":true,"stats":true},"campaign":"spring"}\
-      """;
+      "screen":{"width":1920,"height":1080,"ratio":1.5},"consent":{"ads":true,"stats":true},"campaign":"spring"}""";
 
   private final int keys;
   private final int events;
@@ -66,10 +65,10 @@ enum Workload {
     return this != CLICKS
         ? "inputs: [{topic: events}]"
         : """
-        inputs:
-          - {topic: events, where: {type: view}, fields: {key: /page/slot, trialId: id, time: ts}, outcome: false}
-          - {topic: events, where: {type: click}, as: rewards, fields: {trialId: id, time: ts}}
-        """;
+          inputs:
+            - {topic: events, where: {type: view}, fields: {key: /page/slot, trialId: id, time: ts}, outcome: false}
+            - {topic: events, where: {type: click}, as: rewards, fields: {trialId: id, time: ts}}
+          """;
   }
 
   Truth write(Stage stage, int count) {
