@@ -1,5 +1,6 @@
 package dev.credence.app;
 
+import dev.credence.kafka.InternalTopic;
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
@@ -13,6 +14,12 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
   private static final Cache POOL = new LRUCache(384L << 20);
   private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(256L << 20, POOL);
 
+  /**
+   * Dead rows leave the disk only at every fourth flush, so the stores whose rows soon die flush
+   * sooner.
+   */
+  private static final long SHORT_LIVED_BUFFER_BYTES = 4L << 20;
+
   /** Called by Kafka Streams. */
   public BoundedRocksDb() {}
 
@@ -24,6 +31,11 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
     // Most lookups of a new key or trial id find nothing; this spares them the skip list.
     options.setMemtableWholeKeyFiltering(true);
     options.setMemtablePrefixBloomSizeRatio(0.02);
+    // Streams would leave the largest files without a filter, expecting lookups to succeed.
+    options.setOptimizeFiltersForHits(false);
+    if (!store.equals(InternalTopic.POSTERIORS.label())) {
+      options.setWriteBufferSize(SHORT_LIVED_BUFFER_BYTES);
+    }
   }
 
   @Override
