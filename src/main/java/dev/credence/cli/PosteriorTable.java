@@ -9,6 +9,8 @@ import dev.credence.message.Estimate;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import dev.credence.model.Rules;
+import dev.credence.posterior.Grid;
+import dev.credence.posterior.Posterior;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +39,12 @@ final class PosteriorTable {
   }
 
   private record Subject(String key, String arm) {}
+
+  private record Belief(Grid grid, Counts counts) {
+    Posterior posterior() {
+      return grid.posterior(counts.successes(), counts.failures());
+    }
+  }
 
   private final Rules rules;
   private final List<Row> rows = new ArrayList<>();
@@ -91,6 +99,8 @@ final class PosteriorTable {
       return;
     }
     Sparkline sparkline = Sparkline.spanning(rows.stream().map(Row::interval).toList());
+    // Most rows of a long table share their counts with others.
+    Map<Belief, String> pictures = new HashMap<>();
     boolean oneMass = rows.stream().map(row -> row.interval.mass()).distinct().count() == 1;
     new TextTable<Row>()
         .left("key", Row::key)
@@ -105,11 +115,9 @@ final class PosteriorTable {
         .left(
             sparkline.caption(),
             row ->
-                sparkline.draw(
-                    rules
-                        .modelFor(row.key)
-                        .grid()
-                        .posterior(row.inUse.successes(), row.inUse.failures())))
+                pictures.computeIfAbsent(
+                    new Belief(rules.modelFor(row.key).grid(), row.inUse),
+                    belief -> sparkline.draw(belief.posterior())))
         .right(
             "P(best)",
             row -> Optional.ofNullable(pBest.get(row.subject())).map(Rates::chance).orElse(""))

@@ -67,6 +67,11 @@ public record Settings(
       return LOOPBACK.matcher(host).matches();
     }
 
+    /** Returns a host and port as a URL has them, with brackets around an IPv6 address. */
+    public static String address(String host, int port) {
+      return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+    }
+
     /** Returns true if the server listens on every address of the machine. */
     public boolean isWildcard() {
       return host.equals("0.0.0.0") || host.equals("::");
@@ -79,7 +84,7 @@ public record Settings(
 
     @Override
     public String toString() {
-      return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+      return address(host, port);
     }
   }
 

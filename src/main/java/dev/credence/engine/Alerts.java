@@ -2,6 +2,7 @@ package dev.credence.engine;
 
 import dev.credence.message.Alert;
 import dev.credence.model.AlertRule;
+import dev.credence.posterior.Posterior;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
@@ -10,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reports each change in an alert's state once, and keeps an index of those that are firing. */
 final class Alerts {
-  private static final String FIRING = "firing";
-  private static final String RESOLVED = "resolved";
 
   private final Table table;
   private final Consumer<Alert> changes;
@@ -28,17 +27,18 @@ final class Alerts {
         resolve(state.key, arm, name, null, time);
       }
     }
-    for (AlertRule rule : rules) {
-      double probability =
-          rule.probability(beliefs.of(state.model, arm.evidence.inUse(state.clock)).posterior());
-      boolean firing = arm.firing.contains(rule.name());
-      if (probability >= (firing ? AlertRule.RESOLVES_UNDER : rule.confidence())) {
-        if (!firing) {
-          fire(state.key, arm, rule.name(), probability, time);
-        }
-      } else if (firing) {
-        resolve(state.key, arm, rule.name(), probability, time);
-      }
+    if (!rules.isEmpty()) {
+      Posterior posterior = beliefs.of(state.model, arm.evidence.inUse(state.clock)).posterior();
+      rules.forEach(rule -> check(state.key, arm, rule, rule.probability(posterior), time));
+    }
+  }
+
+  private void check(String key, ArmState arm, AlertRule rule, double probability, long time) {
+    boolean firing = arm.firing.contains(rule.name());
+    if (!firing && probability >= rule.confidence()) {
+      fire(key, arm, rule.name(), probability, time);
+    } else if (firing && probability < AlertRule.RESOLVES_UNDER) {
+      resolve(key, arm, rule.name(), probability, time);
     }
   }
 
@@ -53,14 +53,14 @@ final class Alerts {
     table.put(
         Section.FIRING.key(key, arm.name, name),
         row.number(arm.evidence.successes()).number(arm.evidence.trials()).toBytes());
-    report(key, arm, name, FIRING, probability, time);
+    report(key, arm, name, Alert.FIRING, probability, time);
   }
 
   private void resolve(
       String key, ArmState arm, String name, @Nullable Double probability, long time) {
     arm.firing = arm.firing.stream().filter(other -> !other.equals(name)).toList();
     table.put(Section.FIRING.key(key, arm.name, name), null);
-    report(key, arm, name, RESOLVED, probability, time);
+    report(key, arm, name, Alert.RESOLVED, probability, time);
   }
 
   private void report(
@@ -92,7 +92,7 @@ final class Alerts {
                     in.text(),
                     in.optionalText(),
                     in.text(),
-                    FIRING,
+                    Alert.FIRING,
                     in.real(),
                     Instant.ofEpochMilli(in.number()),
                     in.number(),

@@ -16,12 +16,14 @@ public final class Analysis {
   private final Attributor attributor;
   private final Ledger ledger;
   private final Publisher publisher;
+  private final AlertScreen screen = new AlertScreen();
   private final boolean checksAlerts;
   private int unapplied;
   private long entry;
 
   /**
-   * Starts with no evidence. Checking alerts costs a posterior for each event, so it is optional.
+   * Starts with no evidence. Checking alerts rules out summing events in batches, so it is
+   * optional.
    */
   public Analysis(Rules rules, boolean checkAlerts, Outputs outputs, long now) {
     this.now = now;
@@ -57,8 +59,11 @@ public final class Analysis {
     for (Change change : checksAlerts ? changes : List.<Change>of()) {
       KeyState state = ledger.current(change.key());
       ArmState arm = change instanceof Change.Delta delta ? state.arm(delta.arm()) : null;
-      publisher.checkAlerts(
-          state, arm == null ? List.of() : List.of(arm), state.size() == 0 ? now : state.clock);
+      boolean mayChange = arm != null && screen.mayChange(state, arm);
+      if (mayChange || !state.erased.isEmpty()) {
+        publisher.checkAlerts(
+            state, mayChange ? List.of(arm) : List.of(), state.size() == 0 ? now : state.clock);
+      }
     }
   }
 

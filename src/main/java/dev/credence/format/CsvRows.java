@@ -1,6 +1,5 @@
 package dev.credence.format;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
@@ -51,7 +50,8 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   /** For each column, the places in {@link #slots} that it fills. */
   private final int[][] places;
 
-  private final @Nullable String[] recent = new String[1 << SLOT_BITS];
+  private final String[] recent = new String[1 << SLOT_BITS];
+  private final char[][] recentCharacters = new char[1 << SLOT_BITS][];
   private Row row;
   private int column;
 
@@ -146,34 +146,37 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
       return;
     }
     for (int place : places[column]) {
-      String text = textOf(buffer, start, length);
-      row.texts[place] = text;
-      if (EventFile.isUndecodable(text)) {
-        row.fault = EventFile.undecodable();
-      }
+      row.texts[place] = textOf(buffer, start, length);
     }
   }
 
   /** Keys, arms and outcomes repeat, and the same string object is far quicker to look up. */
   private String textOf(char[] buffer, int start, int length) {
     if (length > LONGEST_REUSED) {
-      return new String(buffer, start, length);
+      return checked(new String(buffer, start, length));
     }
     int hash = 0;
     for (int i = 0; i < length; i++) {
       hash = 31 * hash + buffer[start + i];
     }
     int slot = (hash * 0x9e3779b9) >>> (Integer.SIZE - SLOT_BITS);
-    String known = recent[slot];
-    boolean same = known != null && known.length() == length;
-    for (int i = 0; same && i < length; i++) {
-      same = requireNonNull(known).charAt(i) == buffer[start + i];
+    char[] known = recentCharacters[slot];
+    if (known != null && Arrays.equals(known, 0, known.length, buffer, start, start + length)) {
+      return recent[slot];
     }
-    if (!same) {
-      known = new String(buffer, start, length);
-      recent[slot] = known;
+    String text = checked(new String(buffer, start, length));
+    if (row.fault == null) {
+      recent[slot] = text;
+      recentCharacters[slot] = Arrays.copyOfRange(buffer, start, start + length);
     }
-    return requireNonNull(known);
+    return text;
+  }
+
+  private String checked(String text) {
+    if (EventFile.isUndecodable(text)) {
+      row.fault = EventFile.undecodable();
+    }
+    return text;
   }
 
   private static boolean isSpace(char c) {

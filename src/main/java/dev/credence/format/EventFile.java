@@ -2,10 +2,11 @@ package dev.credence.format;
 
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
+import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
@@ -36,7 +37,7 @@ public record EventFile(
   public void read(InputStream bytes, EventSink sink) throws IOException {
     BOMInputStream input =
         BOMInputStream.builder()
-            .setInputStream(bytes)
+            .setInputStream(new BufferedInputStream(bytes, 1 << 16))
             .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get();
     CharsetDecoder decoder =
@@ -45,8 +46,7 @@ public record EventFile(
         .onMalformedInput(CodingErrorAction.REPLACE)
         .onUnmappableCharacter(CodingErrorAction.REPLACE)
         .replaceWith(String.valueOf(UNDECODABLE));
-    BufferedReader text =
-        new BufferedReader(Channels.newReader(Channels.newChannel(input), decoder, 1 << 16));
+    BufferedReader text = new BufferedReader(new InputStreamReader(input, decoder));
     text.mark(SAMPLE_CHARS);
     char[] start = new char[SAMPLE_CHARS];
     String sample = new String(start, 0, IOUtils.read(text, start));

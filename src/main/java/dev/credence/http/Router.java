@@ -90,8 +90,7 @@ final class Router {
   }
 
   private byte[] askThere(HostInfo owner, int partition, Question question, byte[] argument) {
-    String address =
-        (owner.host().contains(":") ? "[" + owner.host() + "]" : owner.host()) + ":" + owner.port();
+    String address = Settings.Http.address(owner.host(), owner.port());
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
                 URI.create("http://" + address + "/internal/" + partition + "/" + question))

@@ -139,7 +139,7 @@ public final class Reset {
                     last.key(),
                     last.arm(),
                     last.alert(),
-                    "resolved",
+                    Alert.RESOLVED,
                     null,
                     Instant.ofEpochMilli(System.currentTimeMillis()),
                     last.successes(),

@@ -27,6 +27,8 @@ public final class Limits {
   /** The most bytes in a request's headers, and in the values of one model's actions. */
   public static final int ATTACHED_BYTES = 65_536;
 
+  private static final int LONGEST_ESCAPE = 6;
+
   private Limits() {}
 
   static void checkKey(@Nullable String key) {
@@ -60,16 +62,30 @@ public final class Limits {
     if (text.isEmpty()) {
       throw new BadInput(Reason.BAD_FIELD, field + " is empty");
     }
+    boolean surelyFine = text.length() <= limit / LONGEST_ESCAPE && !hasSurrogate(text);
+    if (!surelyFine && (text.length() > limit || escapedBytes(field, text) > limit)) {
+      throw new BadInput(
+          Reason.TOO_LARGE, field + " is longer than the limit of " + limit + " bytes");
+    }
+  }
+
+  private static boolean hasSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int escapedBytes(String field, String text) {
     int bytes = 0;
-    for (int i = 0; i < text.length() && bytes <= limit; ) {
+    for (int i = 0; i < text.length(); ) {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
       bytes += c >= ' ' && c < 0x80 && c != '"' && c != '\\' ? 1 : escapedBytes(field, c);
     }
-    if (bytes > limit) {
-      throw new BadInput(
-          Reason.TOO_LARGE, field + " is longer than the limit of " + limit + " bytes");
-    }
+    return bytes;
   }
 
   private static int escapedBytes(String field, int codePoint) {
@@ -77,7 +93,7 @@ public final class Limits {
       throw new BadInput(Reason.BAD_ENCODING, field + " holds half of a surrogate pair");
     }
     if (codePoint < 0x80) {
-      return "\"\\\b\f\n\r\t".indexOf(codePoint) >= 0 ? 2 : 6;
+      return "\"\\\b\f\n\r\t".indexOf(codePoint) >= 0 ? 2 : LONGEST_ESCAPE;
     }
     return codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
   }

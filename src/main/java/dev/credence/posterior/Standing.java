@@ -11,6 +11,9 @@ import java.util.List;
 public record Standing(double pBest, double expectedLoss) {
   /** Compares independent posteriors of one grid. The answer is computed, not simulated. */
   public static List<Standing> among(List<Posterior> arms, Goal goal) {
+    if (arms.size() == 1) {
+      return List.of(new Standing(1, 0));
+    }
     Contest contest = new Contest(arms, goal);
     if (arms.get(0) instanceof PointPosterior) {
       overPoints(arms, goal, contest);
