@@ -11,7 +11,7 @@ RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip package
 FROM ${JRE_IMAGE}
 RUN mkdir /data && chown 10001:0 /data && chmod g+w /data
 COPY --from=build /source/target/credence-app.jar /opt/credence/credence.jar
-COPY docker/credence.yaml docker/healthcheck /opt/credence/
+COPY bin/service.options docker/credence.yaml docker/healthcheck /opt/credence/
 USER 10001
 WORKDIR /data
 VOLUME /data
@@ -21,5 +21,5 @@ ENV CREDENCE_EMBEDDED_BROKER=false \
     CREDENCE_CONFIG=/opt/credence/credence.yaml
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["bash", "/opt/credence/healthcheck"]
 # Half of the memory is left for RocksDB, which lives outside the heap.
-ENTRYPOINT ["java", "-XX:+UseParallelGC", "-XX:MaxRAMPercentage=50", "-jar", "/opt/credence/credence.jar"]
+ENTRYPOINT ["java", "@/opt/credence/service.options", "-XX:MaxRAMPercentage=50", "-jar", "/opt/credence/credence.jar"]
 CMD ["run"]

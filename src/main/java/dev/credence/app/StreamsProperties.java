@@ -13,21 +13,20 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** The service's Kafka Streams properties: its defaults, the user's on top, then those it owns. */
-public final class StreamsProperties {
+final class StreamsProperties {
   private static final String INTERCEPTORS =
       StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
 
   private StreamsProperties() {}
 
   /** Returns the defaults that a user's {@code kafka} settings may replace. */
-  public static Map<String, Object> tuning(Settings settings) {
+  private static Map<String, Object> tuning(Settings settings) {
     Map<String, Object> config = new HashMap<>();
-    config.put(
-        StreamsConfig.NUM_STREAM_THREADS_CONFIG,
-        Math.min(settings.partitions(), Runtime.getRuntime().availableProcessors()));
+    int threads = Math.min(settings.partitions(), Runtime.getRuntime().availableProcessors());
+    config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
     config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
     // The pace of a backlog. At other times the processors ask for commits much sooner.
-    config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+    config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     config.put(StreamsConfig.POLL_MS_CONFIG, 5);
     // Order across partitions does not matter, and waiting for it starves the requests.
     config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
@@ -35,7 +34,7 @@ public final class StreamsProperties {
     config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
     config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 10_000);
     // Large polls make large batches, and the buffer counts batches.
-    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 20_000);
+    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, pollRecords(threads));
     config.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 16);
     config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
     config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
@@ -49,6 +48,12 @@ public final class StreamsProperties {
     config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
     config.put(CommonClientConfigs.METADATA_MAX_AGE_CONFIG, 5_000);
     return config;
+  }
+
+  /** At about 400 bytes each, the polled records take a fortieth of the heap. */
+  private static int pollRecords(int threads) {
+    long affordable = Runtime.getRuntime().maxMemory() / threads / 16_000;
+    return (int) Math.max(20_000, Math.min(100_000, affordable));
   }
 
   static StreamsConfig of(Settings settings, StateFolder state, String advertised) {

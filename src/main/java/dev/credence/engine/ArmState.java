@@ -31,6 +31,11 @@ final class ArmState {
     return name.isEmpty() ? null : name;
   }
 
+  /** Returns the name under which an arm, or the lack of one, is kept. */
+  static String nameOf(@Nullable String visible) {
+    return visible == null ? NO_ARM : visible;
+  }
+
   Packer write(Packer out) {
     evidence.write(out);
     return out.number(stamp).texts(firing);

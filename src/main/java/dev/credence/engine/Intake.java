@@ -1,7 +1,5 @@
 package dev.credence.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
@@ -35,9 +33,9 @@ public final class Intake {
   /** Takes one event. If it throws {@link BadInput}, nothing has changed. */
   public void add(Event event, Envelope envelope, long now) {
     if (event instanceof Observation observation) {
-      observe(observation, timeOf(observation.time(), envelope, now), now);
+      observe(observation, timeOf(observation.time(), envelope.timestamp(), now), now);
     } else if (event instanceof Reward reward) {
-      long time = timeOf(reward.time(), envelope, now);
+      long time = timeOf(reward.time(), envelope.timestamp(), now);
       sightings.add(
           new Sighting.Claim(
               reward.trialId(), time, reward.key(), reward.arm(), envelope.origin(), false));
@@ -50,8 +48,23 @@ public final class Intake {
     }
   }
 
+  /** Returns a quicker way to add an event to this intake again, if it is one that is summed. */
+  public @Nullable Repeat repeatOf(Event event) {
+    return event instanceof Observation seen
+            && seen.trialId() == null
+            && seen.trials() <= MOST_TRIALS_SUMMED
+        ? new Repeat(seen)
+        : null;
+  }
+
+  /** Takes an observation once more, from a record with this timestamp. */
+  public void addAgain(Repeat repeat, long timestamp, long now) {
+    Observation seen = repeat.observation;
+    sums.of(repeat).add(seen.successes(), seen.trials(), timeOf(seen.time(), timestamp, now));
+  }
+
   private void observe(Observation seen, long time, long now) {
-    String arm = requireNonNullElse(seen.arm(), ArmState.NO_ARM);
+    String arm = ArmState.nameOf(seen.arm());
     if (seen.trialId() != null) {
       sightings.add(
           new Sighting.Trial(
@@ -66,11 +79,10 @@ public final class Intake {
   }
 
   /** A time in the future would age all of a key's evidence at once, so it is not believed. */
-  private static long timeOf(@Nullable Instant stated, Envelope envelope, long now) {
+  private static long timeOf(@Nullable Instant stated, long timestamp, long now) {
     if (stated != null && stated.getEpochSecond() <= now / 1000 && stated.toEpochMilli() <= now) {
       return stated.toEpochMilli();
     }
-    long timestamp = envelope.timestamp();
     return timestamp >= 0 && timestamp <= now ? timestamp : now;
   }
 

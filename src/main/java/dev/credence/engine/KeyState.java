@@ -7,6 +7,7 @@ import dev.credence.model.Model;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -15,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A key with all its arms, as it is while being changed or read. */
 final class KeyState {
+  /** Brings together the keys that have no arms and the same counts. */
+  static final Comparator<KeyState> BY_COUNTS =
+      Comparator.comparingLong(
+          state ->
+              state.armless == null
+                  ? 0
+                  : state.armless.evidence.trials() << 20 ^ state.armless.evidence.successes());
+
   final String key;
   final Model model;
 

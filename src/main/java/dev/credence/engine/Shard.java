@@ -5,20 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.credence.message.BadInput;
 import dev.credence.message.Request;
 import dev.credence.model.Rules;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 
 /**
  * One partition of the keys: it takes deltas, publishes and decides.
  *
  * <p>A parcel of deltas is written to a journal as one row and applied on the heap. A key's own
- * rows are written only when it is published, one interval after it first changed. So the store
- * does work for each snapshot and not for each delta, and the journal is also the durable record of
- * what is still to be published: after a crash, replaying it brings back both the counts and the
- * debt.
+ * rows are written only when it is published, at most once in an interval. So the store does work
+ * for each snapshot and not for each delta, and the journal is also the durable record of what is
+ * still to be published: after a crash, replaying it brings back both the counts and the debt.
  */
 public final class Shard {
+  private static final int ROUND_KEYS = 8192;
+
   private final long interval;
   private final long heapBudget;
   private final Outputs outputs;
@@ -27,6 +29,12 @@ public final class Shard {
   private final Ledger ledger;
   private final Publisher publisher;
   private final Sweeper sweeper;
+
+  /**
+   * The oldest of the keys that are due, sorted by their counts. Equal counts give nearly equal
+   * snapshots, which side by side compress to almost nothing.
+   */
+  private final Queue<KeyState> round = new ArrayDeque<>();
 
   /** What is left of the first parcel of {@link #waiting}, once it has been read. */
   private List<Ask> firstWaiting = List.of();
@@ -80,8 +88,7 @@ public final class Shard {
       journal.add(applied == changes.size() ? parcel : Parcel.whole(rest.subList(0, applied)));
       done += applied;
       if (ledger.heapBytes() > heapBudget) {
-        // A little more than must go, so that the parts are not tiny.
-        publishWhile(oldest -> ledger.heapBytes() > heapBudget - heapBudget / 16, now);
+        makeRoom(now);
       }
     }
   }
@@ -139,8 +146,16 @@ public final class Shard {
   /** Returns the earliest time at which {@link #publishDue} has work. */
   public long nextDue() {
     KeyState oldest = ledger.oldest();
-    return Math.min(
-        sweeper.nextDue(), oldest == null ? Long.MAX_VALUE : oldest.changedAt + interval);
+    return Math.min(sweeper.nextDue(), oldest == null ? Long.MAX_VALUE : dueAt(oldest));
+  }
+
+  /**
+   * A key that has been quiet waits only long enough to gather a burst. The time of publishing may
+   * be from a clock that is ahead, so no key waits longer than the interval.
+   */
+  private long dueAt(KeyState state) {
+    long earliest = Math.min(state.publishedAt, state.changedAt) + interval;
+    return Math.max(earliest, state.changedAt + interval / 10);
   }
 
   /** Returns the time of the oldest change that is not yet published, or the end of time. */
@@ -149,7 +164,7 @@ public final class Shard {
     return oldest == null ? Long.MAX_VALUE : oldest.changedAt;
   }
 
-  /** Publishes the keys that are due, oldest first, for as long as the budget allows. */
+  /** Publishes the keys that are due, for as long as the budget allows. */
   public void publishDue(long now, Progress progress, BooleanSupplier budget) {
     Sweeper.Findings findings =
         new Sweeper.Findings() {
@@ -163,7 +178,10 @@ public final class Shard {
             change(Parcel.whole(erasures), time);
           }
         };
-    publishWhile(oldest -> oldest.changedAt + interval <= now && budget.getAsBoolean(), now);
+    while (hasDue(now) && budget.getAsBoolean()) {
+      publish(round.remove(), now);
+    }
+    trimJournal();
     // At least one step, so that busy keys cannot starve the quiet ones.
     boolean more;
     do {
@@ -171,17 +189,34 @@ public final class Shard {
     } while (more && budget.getAsBoolean());
   }
 
-  private void publishWhile(Predicate<KeyState> wanted, long now) {
-    sweeper.beforeStoringKeys();
-    KeyState oldest = ledger.oldest();
-    while (oldest != null && wanted.test(oldest)) {
-      publish(oldest, now);
-      oldest = ledger.oldest();
+  /** Starts a new round if the last is over. */
+  private boolean hasDue(long now) {
+    if (round.isEmpty()) {
+      ledger.changed().stream()
+          .takeWhile(state -> dueAt(state) <= now)
+          .limit(ROUND_KEYS)
+          .sorted(KeyState.BY_COUNTS)
+          .forEach(round::add);
     }
+    return !round.isEmpty();
+  }
+
+  /** Publishes a little more than must go, so that the journal's parts are not tiny. */
+  private void makeRoom(long now) {
+    round.clear();
+    while (ledger.heapBytes() > heapBudget - heapBudget / 16) {
+      publish(requireNonNull(ledger.oldest()), now);
+    }
+    trimJournal();
+  }
+
+  private void trimJournal() {
+    KeyState oldest = ledger.oldest();
     journal.removeBefore(oldest == null ? journal.next() : oldest.changedBy);
   }
 
   private void publish(KeyState state, long now) {
+    sweeper.beforeStoringKeys();
     publisher.publish(state, now);
     ledger.settle(state);
   }

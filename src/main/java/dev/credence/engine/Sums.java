@@ -21,6 +21,9 @@ final class Sums {
   private final List<Change> changes;
   private final Map<String, KeySums> open = new HashMap<>();
 
+  /** Goes up whenever sums are closed, which makes every {@link Repeat} look its own up again. */
+  private long closings;
+
   Sums(Rules rules, long stamp, List<Change> changes) {
     this.rules = rules;
     this.stamp = stamp;
@@ -50,6 +53,16 @@ final class Sums {
     return sum;
   }
 
+  Evidence of(Repeat repeat) {
+    Evidence sum = repeat.sum;
+    if (sum == null || repeat.closings != closings) {
+      sum = of(repeat.observation.key(), ArmState.nameOf(repeat.observation.arm()));
+      repeat.sum = sum;
+      repeat.closings = closings;
+    }
+    return sum;
+  }
+
   /** Returns a new delta that nothing else will be added to. */
   Evidence start(String key, String arm) {
     Evidence evidence = new Evidence(rules.modelFor(key).memory());
@@ -60,9 +73,11 @@ final class Sums {
   /** Makes the key's later events start new deltas, after whatever joins the list now. */
   void close(String key) {
     open.remove(key);
+    closings++;
   }
 
   void closeAll() {
     open.clear();
+    closings++;
   }
 }

@@ -1,6 +1,5 @@
 package dev.credence.format;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -36,12 +35,8 @@ public final class RecordReader {
   private final JsonWalker walker;
   private final List<Event> events = new ArrayList<>();
 
-  private final RepeatedValues repeated = new RepeatedValues();
+  private boolean usedRecordKey;
 
-  /** For each record of the batch, its events if they are known without parsing. */
-  private final List<@Nullable List<Event>> known = new ArrayList<>();
-
-  private int index;
   private byte[] batch = NO_BYTES;
   private int length;
   private int position;
@@ -71,16 +66,8 @@ public final class RecordReader {
     closeParser();
     length = 0;
     position = 0;
-    index = 0;
-    known.clear();
-    repeated.startBatch();
     for (R record : records) {
-      byte[] value = requireNonNullElse(valueOf.apply(record), NO_BYTES);
-      List<Event> found = repeated.find(value);
-      known.add(found);
-      if (found == null) {
-        append(value);
-      }
+      append(requireNonNullElse(valueOf.apply(record), NO_BYTES));
     }
     allAscii = Utf8.isAscii(batch, length);
   }
@@ -100,11 +87,6 @@ public final class RecordReader {
    * @throws BadInput if the record cannot be used; the batch goes on with the next
    */
   public List<Event> next(byte @Nullable [] key, byte @Nullable [] value) {
-    List<Event> found = known.get(index++);
-    return found != null ? found : parse(key, value);
-  }
-
-  private List<Event> parse(byte @Nullable [] key, byte @Nullable [] value) {
     int start = position;
     position += (value == null ? 0 : value.length) + 1;
     if (value == null || !walkInBatch(value, start)) {
@@ -112,17 +94,19 @@ public final class RecordReader {
       walkAlone(value);
     }
     events.clear();
-    boolean valueAlone = true;
+    usedRecordKey = false;
     for (int i = 0; i < readers.size(); i++) {
       if (readers.get(i).selects()) {
         events.add(readers.get(i).read(key));
-        valueAlone &= !readers.get(i).usedRecordKey();
+        usedRecordKey |= readers.get(i).usedRecordKey();
       }
     }
-    if (valueAlone) {
-      repeated.remember(requireNonNull(value), events);
-    }
     return events;
+  }
+
+  /** Returns true if the last record's value alone did not determine its events. */
+  public boolean usedRecordKey() {
+    return usedRecordKey;
   }
 
   private boolean walkInBatch(byte[] value, int start) {

@@ -10,8 +10,9 @@ import org.apache.kafka.streams.processor.TaskId;
 /** What one instance has done since it started. Work that a failure undoes is counted again. */
 public final class Activity {
   /** How long after a full poll the instance still counts as working through a backlog. */
-  private static final long BEHIND_MILLIS = 300;
+  private static final long BEHIND_MILLIS = 150;
 
+  private static final int BACKLOG_PARCEL_BYTES = 16 * 1024;
   private static final long DECIDING_MILLIS = 2000;
 
   final LongAdder events = new LongAdder();
@@ -70,6 +71,15 @@ public final class Activity {
 
   void sawBacklog(long now) {
     backlogSeenAt = now;
+  }
+
+  /**
+   * Only a full poll makes a large parcel, and no input is polled while such parcels are worked on.
+   */
+  void finishedParcel(byte[] parcel) {
+    if (parcel.length >= BACKLOG_PARCEL_BYTES) {
+      sawBacklog(System.currentTimeMillis());
+    }
   }
 
   boolean isBehind(long now) {

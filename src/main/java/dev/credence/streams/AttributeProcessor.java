@@ -2,6 +2,7 @@ package dev.credence.streams;
 
 import dev.credence.engine.Attributor;
 import dev.credence.engine.Parcel;
+import dev.credence.engine.Progress;
 import dev.credence.engine.Table;
 import dev.credence.format.Rejects;
 import dev.credence.kafka.InternalTopic;
@@ -25,7 +26,8 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   private final List<Reject> rejects = new ArrayList<>();
   private ProcessorContext<Integer, byte[]> context;
   private Attributor attributor;
-  private TaskProgress progress;
+  private TaskPosition position;
+  private Progress progress;
   private Alarm expiry;
   private Pace pace;
 
@@ -43,7 +45,8 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
             trials,
             wiring.heapBudget(HEAP_SHARE),
             refusal -> rejects.add(Rejects.of(refusal)));
-    progress = new TaskProgress(wiring.expiryWatch(), InputWatch.Stage.ATTRIBUTE, context);
+    position = new TaskPosition(InputWatch.Stage.ATTRIBUTE, context);
+    progress = position.against(wiring.expiryWatch());
     pace = new Pace(wiring, context);
     expiry = new Alarm(context, this::expire);
     finish(context.currentSystemTimeMs());
@@ -56,9 +59,10 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
       attributor.accept(record.value(), now, wiring.settings().partitions(), sink(now));
       // A turn for each parcel, so that expiry keeps up at any load.
       attributor.expire(now, progress, Budget.of(SLICE));
+      wiring.activity().finishedParcel(record.value());
       finish(now);
     }
-    progress.advance(record);
+    position.advance(record);
     pace.wrote(context.currentSystemTimeMs());
   }
 
@@ -81,8 +85,8 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   @Override
   public void close() {
     wiring.activity().pendingTrials.remove(context.taskId());
-    if (progress != null) {
-      progress.close();
+    if (position != null) {
+      position.close();
     }
   }
 }

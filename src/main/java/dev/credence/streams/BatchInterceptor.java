@@ -36,9 +36,26 @@ import org.jspecify.annotations.Nullable;
 public final class BatchInterceptor implements ConsumerInterceptor<byte[], byte[]> {
   private static final byte[] EMPTY = {};
 
+  /** A consumer that keeps up seldom finds this many records waiting. */
+  private static final int BACKLOG_POLL = 10_000;
+
   /** It travels as a header object, so nothing is copied and no producer can forge one. */
-  record Batch(List<ConsumerRecord<byte[], byte[]>> records, boolean fromBacklog)
-      implements Header {
+  static final class Batch implements Header {
+    final boolean fromBacklog;
+    private List<ConsumerRecord<byte[], byte[]>> records;
+
+    private Batch(List<ConsumerRecord<byte[], byte[]>> records, boolean fromBacklog) {
+      this.records = records;
+      this.fromBacklog = fromBacklog;
+    }
+
+    /** Streams keeps each task's last record, and every collection would copy all of these. */
+    List<ConsumerRecord<byte[], byte[]>> takeRecords() {
+      List<ConsumerRecord<byte[], byte[]>> taken = records;
+      records = List.of();
+      return taken;
+    }
+
     @Override
     public String key() {
       return "credence-batch";
@@ -79,8 +96,9 @@ public final class BatchInterceptor implements ConsumerInterceptor<byte[], byte[
         Arrays.stream(InternalTopic.values())
             .map(topic -> topic.topic(prefix))
             .collect(Collectors.toSet());
-    fullPoll =
-        Integer.parseInt(String.valueOf(config.get(ConsumerConfig.MAX_POLL_RECORDS_CONFIG))) / 2;
+    int mostRecords =
+        Integer.parseInt(String.valueOf(config.get(ConsumerConfig.MAX_POLL_RECORDS_CONFIG)));
+    fullPoll = Math.min(BACKLOG_POLL, mostRecords / 2);
   }
 
   @Override

@@ -3,9 +3,11 @@ package dev.credence.streams;
 import dev.credence.kafka.ClusterProblem;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -42,10 +44,32 @@ final class InputWatch {
    */
   record Mark(long time, Stage stage, int hopsAhead, Map<TopicPartition, Long> unread) {}
 
+  /** The newest marks of each stage, by time. */
+  private static final class Marks {
+    private final Map<Stage, NavigableMap<Long, Mark>> byStage = new EnumMap<>(Stage.class);
+
+    synchronized void add(Mark mark) {
+      NavigableMap<Long, Mark> marks = of(mark.stage);
+      marks.put(mark.time, mark);
+      if (marks.size() > MOST_PROBES) {
+        marks.pollFirstEntry();
+      }
+    }
+
+    synchronized @Nullable Mark firstSince(Stage stage, long time) {
+      Map.Entry<Long, Mark> first = of(stage).ceilingEntry(time);
+      return first == null ? null : first.getValue();
+    }
+
+    private NavigableMap<Long, Mark> of(Stage stage) {
+      return byStage.computeIfAbsent(stage, unused -> new TreeMap<>());
+    }
+  }
+
   private final StageOffsets.Scope scope;
 
   /** Each thread has its own, as the marks of one that has ended would never be passed. */
-  private volatile Map<Stage, Mark> latest = Map.of();
+  private volatile Marks marks = new Marks();
 
   private long demanded;
   private int users;
@@ -65,21 +89,21 @@ final class InputWatch {
     if (--users == 0 && thread != null) {
       thread.interrupt();
       thread = null;
-      latest = Map.of();
+      marks = new Marks();
     }
   }
 
-  @Nullable Mark latest(Stage stage) {
-    return latest.get(stage);
+  /** Returns the mark that is soonest passed of those that are no earlier than a time. */
+  @Nullable Mark firstSince(Stage stage, long time) {
+    return marks.firstSince(stage, time);
   }
 
   /** Asks for marks no earlier than this time. */
   synchronized void demand(long time) {
     if (thread == null && users > 0) {
       Map<String, Object> streamsConfig = config;
-      Map<Stage, Mark> marks = new ConcurrentHashMap<>();
-      latest = marks;
-      thread = new Thread(() -> run(streamsConfig, marks), "credence-input-watch");
+      Marks own = marks;
+      thread = new Thread(() -> run(streamsConfig, own), "credence-input-watch");
       thread.setDaemon(true);
       thread.start();
     }
@@ -89,31 +113,33 @@ final class InputWatch {
     }
   }
 
-  private void run(Map<String, Object> streamsConfig, Map<Stage, Mark> marks) {
+  private void run(Map<String, Object> streamsConfig, Marks found) {
     try (StageOffsets offsets = new StageOffsets(new StreamsConfig(streamsConfig), scope)) {
-      watch(offsets, marks);
+      watch(offsets, found);
     } catch (InterruptedException | InterruptException e) {
       LOG.debug("The last task has closed");
     }
   }
 
-  private void watch(StageOffsets offsets, Map<Stage, Mark> marks) throws InterruptedException {
+  private void watch(StageOffsets offsets, Marks found) throws InterruptedException {
     List<Mark> probes = new ArrayList<>();
     long started = 0;
     while (!Thread.currentThread().isInterrupted()) {
       boolean startAnother = awaitWork(started, probes) && probes.size() < MOST_PROBES;
       long now = System.currentTimeMillis();
       try {
-        offsets.refresh();
-        if (!probes.isEmpty() && now - probes.get(0).time > LONGEST_PAUSE.toMillis()) {
-          offsets.skipGaps(probes.get(0).unread.keySet());
-        }
+        offsets.findPartitions();
+        // First, since every event that comes before this look is one more to wait for.
         if (startAnother) {
           probes.add(
               new Mark(now, Stage.READ, offsets.usersShuffles(), offsets.unread(Stage.READ)));
           started = now;
         }
-        probes.replaceAll(probe -> advance(probe, offsets, marks));
+        offsets.refresh();
+        if (now - probes.get(0).time > LONGEST_PAUSE.toMillis()) {
+          offsets.skipGaps(probes.get(0).unread.keySet());
+        }
+        probes.replaceAll(probe -> advance(probe, offsets, found));
         probes.removeIf(probe -> probe.unread.isEmpty());
       } catch (ClusterProblem | KafkaException e) {
         LOG.info("Cannot tell how far the inputs have been read; trying again", e);
@@ -122,8 +148,20 @@ final class InputWatch {
       if (!probes.isEmpty()) {
         // The longer a probe has taken, the less a quick look is worth.
         long age = now - probes.get(0).time;
-        Thread.sleep(Math.min(LONGEST_PAUSE.toMillis(), SHORTEST_PAUSE.toMillis() + age / 10));
+        pause(
+            Math.min(LONGEST_PAUSE.toMillis(), SHORTEST_PAUSE.toMillis() + age / 50),
+            started,
+            probes);
       }
+    }
+  }
+
+  /** A new demand cuts the pause short. */
+  @SuppressWarnings("WaitNotInLoop") // Waking early costs only one more look.
+  private synchronized void pause(long millis, long started, List<Mark> probes)
+      throws InterruptedException {
+    if (demanded <= started || probes.size() == MOST_PROBES) {
+      wait(millis);
     }
   }
 
@@ -136,7 +174,7 @@ final class InputWatch {
     return demanded > started;
   }
 
-  private static Mark advance(Mark probe, StageOffsets offsets, Map<Stage, Mark> marks) {
+  private static Mark advance(Mark probe, StageOffsets offsets, Marks found) {
     Mark mark = probe;
     offsets.removeRead(mark.unread);
     while (mark.unread.isEmpty() && mark.stage != Stage.UPDATE) {
@@ -145,7 +183,7 @@ final class InputWatch {
               ? Stage.READ
               : mark.stage == Stage.READ ? Stage.ATTRIBUTE : Stage.UPDATE;
       mark = new Mark(mark.time, next, Math.max(0, mark.hopsAhead - 1), offsets.unread(next));
-      marks.merge(next, mark, (known, found) -> found.time > known.time ? found : known);
+      found.add(mark);
     }
     return mark;
   }

@@ -14,8 +14,9 @@ final class Pace {
   /** Not zero: Streams would then commit after each record, and fall behind. */
   private static final long DECIDING_DELAY_MILLIS = 5;
 
-  private static final long BUSY_DECIDING_DELAY_MILLIS = 30;
+  private static final long BUSY_DECIDING_DELAY_MILLIS = 20;
   private static final long USUAL_DELAY_MILLIS = 100;
+  private static final long LOOK_AGAIN_MILLIS = 50;
 
   /** When the thread's next commit is due. All of a thread's tasks share one transaction. */
   private static final ThreadLocal<long[]> DUE = ThreadLocal.withInitial(() -> new long[] {NEVER});
@@ -23,6 +24,7 @@ final class Pace {
   private final Activity activity;
   private final ProcessorContext<?, ?> context;
   private final Alarm alarm;
+  private final Alarm backlogEnd;
 
   /** A user's application keeps its own pace. */
   private final boolean ours;
@@ -31,6 +33,7 @@ final class Pace {
     this.activity = wiring.activity();
     this.context = context;
     alarm = new Alarm(context, this::commitIfDue);
+    backlogEnd = new Alarm(context, this::commitIfCaughtUp);
     ours = BatchInterceptor.isInstalled(context);
   }
 
@@ -48,6 +51,16 @@ final class Pace {
   void wroteNothingUrgent(long now) {
     if (!activity.isBehind(now)) {
       commitBy(now + USUAL_DELAY_MILLIS, now);
+    } else if (ours) {
+      backlogEnd.setNoLaterThan(now + LOOK_AGAIN_MILLIS, now);
+    }
+  }
+
+  private void commitIfCaughtUp(long now) {
+    if (activity.isBehind(now)) {
+      backlogEnd.setNoLaterThan(now + LOOK_AGAIN_MILLIS, now);
+    } else {
+      commitBy(now, now);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.credence.engine.Envelope;
 import dev.credence.engine.Intake;
 import dev.credence.engine.Origin;
 import dev.credence.engine.Parcel;
+import dev.credence.engine.Repeat;
 import dev.credence.format.Rejects;
 import dev.credence.kafka.InternalTopic;
 import dev.credence.message.BadInput;
@@ -62,6 +63,15 @@ final class Reading implements Envelope {
     record = from;
     intake.add(event, this, now);
     anyRequest |= event instanceof Request;
+    events++;
+  }
+
+  @Nullable Repeat repeatOf(Event event) {
+    return intake.repeatOf(event);
+  }
+
+  void addAgain(Repeat repeat, long timestamp, long now) {
+    intake.addAgain(repeat, timestamp, now);
     events++;
   }
 

@@ -64,16 +64,20 @@ final class StageOffsets implements AutoCloseable {
     shuffles = Set.of(sightings, InternalTopic.DELTAS.topic(topicPrefix));
   }
 
-  /**
-   * Looks up how far the group has read. Ends are looked up later, so they cover all it has sent.
-   */
-  void refresh() {
+  void findPartitions() {
     if (System.currentTimeMillis() - partitionsFoundAt > PARTITIONS_KEPT_MILLIS) {
       shufflePartitions = offsets().partitions(shuffles);
       inputPartitions =
           scope.inputs.isEmpty() ? assignedInputs() : offsets().partitions(scope.inputs);
       partitionsFoundAt = System.currentTimeMillis();
     }
+  }
+
+  /**
+   * Looks up how far the group has read. Shuffles' ends are looked up later, so they cover all it
+   * has sent.
+   */
+  void refresh() {
     offsets().committed().forEach(this::hasRead);
     shuffleEnds = null;
   }

@@ -12,13 +12,8 @@ import org.apache.kafka.streams.processor.api.Record;
 
 /** The {@code update} stage: runs a {@link Shard} over one partition of the keys. */
 final class UpdateProcessor implements Processor<Integer, byte[], String, Object> {
-  /** Publishing works in slices, so that commits and requests get their turns. */
+  /** The longest turn at answering, so that commits get theirs. */
   private static final Duration SLICE = Duration.ofMillis(10);
-
-  // During a backlog most snapshots would be outdated within moments, so they get a small share of
-  // the time. A few keys are still published on schedule, and many coalesce for longer.
-  private static final Duration SLICE_WHEN_BEHIND = Duration.ofMillis(2);
-  private static final long PAUSE_WHEN_BEHIND_MILLIS = 100;
 
   /** The share of the heap that keys waiting to be published may take. */
   private static final double HEAP_SHARE = 0.35;
@@ -27,12 +22,13 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   private ProcessorContext<String, Object> context;
   private Forwarder forwarder;
   private Shard shard;
-  private TaskProgress progress;
-  private TaskProgress requestProgress;
-  private Progress progressForRequests;
+  private TaskPosition position;
+  private Progress expiryProgress;
+  private Progress requestProgress;
   private Alarm publishing;
   private Alarm answering;
   private Pace pace;
+  private PublishingTurns turns;
 
   UpdateProcessor(Wiring wiring) {
     this.wiring = wiring;
@@ -47,10 +43,14 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     Table queues = new StoreTable(context.getStateStore(wiring.name(InternalTopic.QUEUES)));
     forwarder = new Forwarder(wiring, context);
     shard = new Shard(wiring.settings().rules(), keys, queues, heapBudget, forwarder, now);
-    progress = new TaskProgress(wiring.expiryWatch(), InputWatch.Stage.UPDATE, context);
-    requestProgress = new TaskProgress(wiring.requestWatch(), InputWatch.Stage.UPDATE, context);
-    progressForRequests = BatchInterceptor.isInstalled(context) ? requestProgress : time -> true;
+    position = new TaskPosition(InputWatch.Stage.UPDATE, context);
+    expiryProgress = position.against(wiring.expiryWatch());
+    requestProgress =
+        BatchInterceptor.isInstalled(context)
+            ? position.against(wiring.requestWatch())
+            : time -> true;
     pace = new Pace(wiring, context);
+    turns = new PublishingTurns(wiring);
     publishing = new Alarm(context, this::publish);
     answering = new Alarm(context, this::answer);
     setAlarms(now);
@@ -63,24 +63,24 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     if (parcel.length > 0 && Parcel.holdsRejects(parcel)) {
       Parcel.rejects(parcel).forEach(forwarder::reject);
     } else if (parcel.length > 0) {
-      shard.accept(parcel, now, progressForRequests, Budget.of(SLICE));
+      shard.accept(parcel, now, requestProgress, Budget.of(SLICE));
     }
-    progress.advance(record);
-    requestProgress.advance(record);
+    wiring.activity().finishedParcel(parcel);
+    position.advance(record);
     answer(now);
   }
 
   private void answer(long now) {
     if (shard.hasWaiting()) {
       wiring.activity().sawRequest(now);
-      shard.answerWaiting(now, progressForRequests, Budget.of(SLICE));
+      shard.answerWaiting(now, requestProgress, Budget.of(SLICE));
     }
     finish(now);
   }
 
   private void publish(long now) {
-    shard.publishDue(
-        now, progress, Budget.of(wiring.activity().isBehind(now) ? SLICE_WHEN_BEHIND : SLICE));
+    shard.publishDue(now, expiryProgress, turns.budget(now));
+    turns.ended(shard.nextDue() <= now);
     finish(now);
   }
 
@@ -95,11 +95,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   }
 
   private void setAlarms(long now) {
-    publishing.setNoLaterThan(
-        Math.max(
-            shard.nextDue(),
-            now + (wiring.activity().isBehind(now) ? PAUSE_WHEN_BEHIND_MILLIS : 0)),
-        now);
+    publishing.setNoLaterThan(turns.next(shard.nextDue(), now), now);
     if (shard.hasWaiting()) {
       answering.setNoLaterThan(now, now);
     }
@@ -109,9 +105,8 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   @Override
   public void close() {
     wiring.activity().oldestChanges.remove(context.taskId());
-    if (progress != null) {
-      progress.close();
-      requestProgress.close();
+    if (position != null) {
+      position.close();
     }
   }
 }

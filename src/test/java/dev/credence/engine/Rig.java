@@ -44,7 +44,7 @@ final class Rig implements Outputs, Envelope {
   private final int partitions;
   private final List<Shard> shards = new ArrayList<>();
   private final List<Attributor> attributors = new ArrayList<>();
-  private Intake intake;
+  Intake intake;
 
   Rig(String yaml) {
     this(yaml, 1);

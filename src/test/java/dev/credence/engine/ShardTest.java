@@ -1,5 +1,6 @@
 package dev.credence.engine;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
@@ -87,14 +88,14 @@ class ShardTest {
   }
 
   @Test
-  void aKeyIsPublishedOnceAnIntervalAndItsLastChangeAlways() {
+  void aKeyIsPublishedSoonThenOnceAnIntervalAndItsLastChangeAlways() {
     Rig rig = new Rig("");
     for (int i = 0; i < 25; i++) {
       rig.send(Observation.of("k", true)).advance(Duration.ofMillis(100));
     }
     rig.restart("");
     rig.publish().publish();
-    assertThat(rig.published).containsExactly("k 10", "k 20", "k 25");
+    assertThat(rig.published).containsExactly("k 1", "k 11", "k 21", "k 25");
     assertThat(Rig.rows(rig.tables.get(0).get(1)))
         .as("only the journal's bounds remain")
         .hasSize(1);
@@ -159,6 +160,30 @@ class ShardTest {
   }
 
   @Test
+  void aRepeatCountsInLaterBatchesAndAfterAForget() {
+    Rig rig = new Rig("");
+    Repeat repeat = requireNonNull(rig.intake.repeatOf(Observation.counted("k", 1, 3)));
+    rig.intake.addAgain(repeat, -1, rig.now);
+    rig.intake.add(new Forget("k", null), rig, rig.now);
+    rig.intake.addAgain(repeat, -1, rig.now);
+    assertThat(rig.send().publish().counts()).containsEntry("k", "1/3");
+    rig.intake.addAgain(repeat, -1, rig.now);
+    assertThat(rig.send().publish().counts()).containsEntry("k", "2/6");
+    assertThat(rig.intake.repeatOf(Observation.of("k", true).withTrialId("once"))).isNull();
+  }
+
+  @Test
+  void keysThatAreDueTogetherLeaveInOrderOfTheirCounts() {
+    Rig rig =
+        new Rig("")
+            .send(
+                Observation.counted("a", 0, 2),
+                Observation.counted("b", 0, 1),
+                Observation.counted("c", 0, 2));
+    assertThat(rig.publish().published).containsExactly("b 1", "a 2", "c 2");
+  }
+
+  @Test
   void anArmExpiresOnlyOnceTheInputHasBeenRead() {
     Rig rig =
         new Rig("models: [{match: k, expireAfter: 1d}]")
@@ -181,7 +206,7 @@ class ShardTest {
     String changed = "models: [{match: coin, grid: [0.5, 0.7], decisions: {arms: [a, b]}}]";
     rig.restart(changed);
     rig.publish().restart(changed);
-    assertThat(rig.publish().published).containsExactly("coin 10", "other 1", "coin 10");
+    assertThat(rig.publish().published).containsExactly("other 1", "coin 10", "coin 10");
     assertThat(rig.latest("coin").estimate().support()).containsExactly(0.5, 0.7);
     assertThat(rig.weights).containsOnlyKeys("coin");
     rig.restart("");

@@ -173,23 +173,4 @@ class RecordReaderTest {
             List.of(),
             Reason.MISSING_FIELD);
   }
-
-  @Test
-  void repeatedValuesKeepTheirOwnRecordKeys() {
-    RecordReader reader = new RecordReader(List.of(Mapping.standard(EventKind.OBSERVATIONS)));
-    List<byte[]> values =
-        List.of(
-            bytes("{'outcome':true}"),
-            bytes("{'key':'k','outcome':true}"),
-            bytes("{'key':'k','outcome':0}"));
-    for (int batch = 0; batch < 500; batch++) {
-      reader.start(values, value -> value);
-      byte[] key = bytes("record" + batch);
-      assertThat(values.stream().map(value -> reader.next(key, value).get(0)).toList())
-          .containsExactly(
-              Observation.of("record" + batch, true),
-              Observation.of("k", true),
-              Observation.of("k", false));
-    }
-  }
 }

@@ -50,7 +50,7 @@ public final class CommandBench {
         String file = "%,d rows%s".formatted(rows, withTime ? " with times" : "");
         time(
             "FastCSV alone, " + file,
-            () -> Jvm.peer(folder, "256m", CommandBench.class, "large.csv"));
+            () -> Jvm.commandPeer(folder, CommandBench.class, "large.csv"));
         time("analyze, " + file, () -> Jvm.launcher(folder, "analyze", "large.csv"));
       }
       time("analyze, a million rows", () -> Jvm.launcher(folder, "analyze", "million.csv"));

@@ -38,7 +38,7 @@ final class HttpBench {
     jvm.awaitPrinted("is running");
     String url = jvm.awaitPrinted("http://\\S+").group();
     for (String path : List.of("observations", "decisions")) {
-      rate(url + "/v1/" + path, 15);
+      rate(url + "/v1/" + path, quick ? 15 : 40);
       System.out.printf(
           "  %-14s %-14s %,7d a second%n", title, path, rate(url + "/v1/" + path, quick ? 4 : 10));
     }

@@ -12,7 +12,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A contender or a broker in a JVM of its own. All get the options that bin/credence uses. */
+/** A contender or a broker in a JVM of its own. All get the options that Credence runs with. */
 final class Jvm implements AutoCloseable {
   private static final String APPLICATION =
       Path.of("target/credence-app.jar").toAbsolutePath()
@@ -28,14 +28,28 @@ final class Jvm implements AutoCloseable {
         new ArrayList<>(
             List.of(
                 "java",
-                "-XX:+UseParallelGC",
-                "-XX:InitialRAMPercentage=8",
+                "@" + Path.of("bin/service.options").toAbsolutePath(),
                 "-Xmx" + heap,
                 "-cp",
                 classPath));
     command.add(main);
     command.addAll(List.of(args));
     return new Jvm(folder, new ProcessBuilder(command));
+  }
+
+  /** Runs the peer of a command, with the options and the heap that the command gets. */
+  static Jvm commandPeer(Path folder, Class<?> main, String argument) throws IOException {
+    return new Jvm(
+        folder,
+        new ProcessBuilder(
+            "java",
+            "-XX:+UseParallelGC",
+            "-XX:InitialRAMPercentage=8",
+            "-Xmx256m",
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName(),
+            argument));
   }
 
   /** Runs a command as users do, within a 256 MB heap. */

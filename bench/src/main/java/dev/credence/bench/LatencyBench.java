@@ -13,6 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -23,7 +24,18 @@ final class LatencyBench {
   private static final int WARM_UP_TICKS = 9000;
   private static final Pattern ID = Pattern.compile("\"id\":\"(\\d+)\"");
 
+  /** A tenth of the peak: a million a second. */
+  private static final int EVENTS_EACH_TICK = 5000;
+
+  /** Made beforehand, since the sender shares the cores with what is measured. */
+  private static final byte[][] COMMON =
+      IntStream.range(0, 1000).mapToObj(LatencyBench::event).toArray(byte[][]::new);
+
   private LatencyBench() {}
+
+  private static byte[] event(long key) {
+    return ("{\"key\":\"k" + key + "\",\"outcome\":false}").getBytes(UTF_8);
+  }
 
   static void run(boolean quick) throws Exception {
     int ticks = quick ? 2000 : 6000;
@@ -33,21 +45,21 @@ final class LatencyBench {
       try (Jvm jvm = Jvm.peer(stage.folder, "4g", PassThrough.class, stage.servers, "bare")) {
         jvm.awaitPrinted("is running");
         measure(
-            "pass-through, beside 500,000 events/s",
+            "pass-through, beside a million events/s",
             stage,
             "bare",
             ticks,
-            2500,
+            EVENTS_EACH_TICK,
             event -> event % 1000);
       }
       try (Jvm jvm = stage.credence("credence", "4g", "")) {
         jvm.awaitPrinted("is running");
         measure(
-            "credence, under 500,000 events/s",
+            "credence, under a million events/s",
             stage,
             "credence",
             ticks,
-            2500,
+            EVENTS_EACH_TICK,
             event -> event % 1000);
         measure("credence, with no other events", stage, "credence", 2000, 0, event -> 0);
         measure(
@@ -64,6 +76,7 @@ final class LatencyBench {
       int eventsEachTick,
       LongUnaryOperator keyOfEvent) {
     int warmUp = eventsEachTick > 1000 ? WARM_UP_TICKS : 200;
+    String observations = name + ".observations";
     long[] waited = new long[warmUp + ticks];
     long start = System.nanoTime() + 1_000_000_000;
     IntToLongFunction due = tick -> start + tick * (TICK_MILLIS * 1_000_000L);
@@ -95,8 +108,8 @@ final class LatencyBench {
                     unused =
                         events.send(
                             new ProducerRecord<>(
-                                name + ".observations",
-                                ("{\"key\":\"k" + key + "\",\"outcome\":false}").getBytes(UTF_8)));
+                                observations,
+                                key < COMMON.length ? COMMON[(int) key] : event(key)));
                   }
                 }
               },
