@@ -15,7 +15,6 @@
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.credence -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Parameters,picocli.CommandLine.Spec -XepOpt:NullAway:KnownInitializers=org.apache.kafka.streams.processor.api.Processor.init</errorprone>
-    <errorprone.tests>-Xplugin:ErrorProne -Xep:NullAway:OFF</errorprone.tests>
     <excludedGroups>long</excludedGroups>
   </properties>
 

@@ -2,13 +2,12 @@ package dev.credence.config;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.credence.format.EventKind;
 import dev.credence.format.Field;
 import dev.credence.format.Mapping;
 import dev.credence.format.Outcomes;
 import dev.credence.format.Times;
-import dev.credence.message.Request;
+import dev.credence.message.Limits;
 import dev.credence.model.Model;
 import dev.credence.model.Rules;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads {@code inputs}, and adds Credence's own three topics to them. */
@@ -28,11 +28,11 @@ final class InputReader {
 
   static List<Input> read(Setting list, Map<Topic, String> ownTopics, Rules rules) {
     List<Input> inputs = new ArrayList<>();
-    Set<JsonNode> seen = new HashSet<>();
+    Set<List<Object>> seen = new HashSet<>();
     for (Setting item : list.items()) {
       Input input = input(item, ownTopics);
       checkNoLoop(item, input, ownTopics, rules);
-      if (!seen.add(Values.json(item))) {
+      if (!seen.add(identity(input))) {
         throw item.bad("this input is listed twice, so its events would count twice");
       }
       if (inputs.stream()
@@ -51,6 +51,21 @@ final class InputReader {
       }
     }
     return List.copyOf(inputs);
+  }
+
+  /** What an input counts, however it is spelt. */
+  private static List<Object> identity(Input input) {
+    Mapping mapping = input.mapping();
+    return List.of(
+        input.topic(),
+        mapping.kind(),
+        mapping.where(),
+        Arrays.stream(Field.values())
+            .filter(field -> field != Field.TIME)
+            .map(mapping::sources)
+            .toList(),
+        Optional.ofNullable(mapping.key()),
+        Optional.ofNullable(mapping.outcome()));
   }
 
   private static Input input(Setting input, Map<Topic, String> ownTopics) {
@@ -95,7 +110,7 @@ final class InputReader {
                     fields,
                     input
                         .get("key")
-                        .optional(key -> key.check(() -> Request.of(key.text()).key()))
+                        .optional(key -> key.check(() -> Limits.checkKey(key.text())))
                         .orElse(null),
                     input.get("outcome").optional(Values::flag).orElse(null),
                     new Outcomes(input.get("trueWhen").texts(), input.get("falseWhen").texts()),
@@ -134,7 +149,7 @@ final class InputReader {
   }
 
   private static List<String> nonEmpty(Setting values) {
-    if (values.items().isEmpty()) {
+    if (values.texts().isEmpty()) {
       throw values.bad("this needs a value, or a list of values");
     }
     return values.texts();

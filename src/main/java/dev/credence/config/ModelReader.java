@@ -1,7 +1,7 @@
 package dev.credence.config;
 
 import dev.credence.message.BadInput;
-import dev.credence.message.Request;
+import dev.credence.message.Limits;
 import dev.credence.message.StableHash;
 import dev.credence.model.AlertRule;
 import dev.credence.model.KeyPattern;
@@ -41,7 +41,7 @@ final class ModelReader {
           "alerts",
           "decisions");
       Setting match = item.get("match");
-      String pattern = match.check(() -> Request.of(match.text()).key());
+      String pattern = match.check(() -> Limits.checkKey(match.text()));
       for (Model earlier : models) {
         if (earlier.pattern().matches(pattern)) {
           throw match.bad(

@@ -67,7 +67,12 @@ final class Setting {
     }
   }
 
+  /** A null is not, so that a template's "token: null" is no token. */
   boolean isSet() {
+    return isWritten() && !tag().equals(Tag.NULL);
+  }
+
+  private boolean isWritten() {
     return node != null
         && !(node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty());
   }
@@ -113,7 +118,7 @@ final class Setting {
           throw setting.bad("this is already set on line " + earlier.line + "; keep one of them");
         }
       }
-    } else if (isSet() && !tag().equals(Tag.NULL)) {
+    } else if (isSet()) {
       throw bad("this must be a mapping, like {name: value}");
     }
     return entries;
@@ -129,13 +134,16 @@ final class Setting {
     return items;
   }
 
+  /** Here a lone null is a word, as in "falseWhen: null". */
   List<String> texts() {
-    return items().stream().map(Setting::text).toList();
+    return isWritten() && !isList()
+        ? List.of(text())
+        : items().stream().map(Setting::text).toList();
   }
 
   String text() {
-    if (!isSet() || !(node instanceof ScalarNode scalar)) {
-      throw bad(isSet() ? "this must be a single value" : "this is needed");
+    if (!isWritten() || !(node instanceof ScalarNode scalar)) {
+      throw bad(isWritten() ? "this must be a single value" : "this is needed");
     }
     return VARIABLE
         .matcher(scalar.getValue())
@@ -153,9 +161,9 @@ final class Setting {
     return value;
   }
 
-  /** Reads this unless it is absent or null, so that a template's "token: null" is no token. */
+  /** Reads this if it is set. */
   <T> Optional<T> optional(Function<Setting, T> reader) {
-    return isSet() && !tag().equals(Tag.NULL) ? Optional.of(reader.apply(this)) : Optional.empty();
+    return isSet() ? Optional.of(reader.apply(this)) : Optional.empty();
   }
 
   /** Runs a constructor, and gives what it refuses this setting's line. */

@@ -32,7 +32,8 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
     final @Nullable String[] texts;
     @Nullable BadInput fault;
     private int cellsFilled;
-    private char firstCharacter;
+    private boolean startsAsComment;
+    private boolean isLast;
 
     private Row(long line, int[] slots) {
       this.line = line;
@@ -78,8 +79,8 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
     try {
       for (Row next : parsed) {
         lastLine = next.line;
-        ended = next.firstCharacter == END;
-        boolean comment = next.firstCharacter == '#' && next.cellsFilled == 1;
+        ended = next.isLast;
+        boolean comment = next.startsAsComment && next.cellsFilled == 1;
         if (next.line > header.line() && next.cellsFilled > 0 && !comment && !ended) {
           action.accept(next);
         }
@@ -113,7 +114,13 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
     }
     if (start < end) {
       row.cellsFilled++;
-      row.firstCharacter = column == 0 && !quoted ? buffer[start] : row.firstCharacter;
+      if (column == 0 && !quoted) {
+        row.isLast = buffer[start] == END;
+        // In a file of one column, "#1001" is an id.
+        row.startsAsComment =
+            buffer[start] == '#'
+                && (places.length > 1 || start + 1 == end || isSpace(buffer[start + 1]));
+      }
       if (!quoted && buffer[start] == '"') {
         row.fault =
             new BadInput(Reason.BAD_FIELD, "there is a space before an opening quote; remove it");

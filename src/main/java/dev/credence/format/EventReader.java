@@ -83,7 +83,7 @@ final class EventReader {
 
   private Reward reward() {
     int outcome = slot(Field.OUTCOME);
-    if (outcome != NONE && Boolean.FALSE.equals(mapping.outcomes().find(cells.text(outcome)))) {
+    if (outcome != NONE && !mapping.outcomes().read(cells.text(outcome))) {
       throw new BadInput(
           Reason.BAD_OUTCOME,
           "a reward makes its trial a success, but this one's outcome is false; leave such rows out");

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.message.Decision;
-import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +28,7 @@ public final class JsonInput {
 
   private JsonInput() {}
 
-  /** Decodes a snapshot, weights, decision, alert, reject or a key's posteriors. */
+  /** Decodes a snapshot, weights, decision, alert or reject. */
   public static <T> T decode(byte[] json, Class<T> type) {
     try {
       ObjectNode tree = MAPPER.readValue(json, ObjectNode.class);
@@ -37,9 +36,6 @@ public final class JsonInput {
         nestEstimate(tree);
       } else if (type == Decision.class) {
         valueToText(tree);
-      } else if (type == KeyPosteriors.class) {
-        tree.withArray("snapshots").forEach(JsonInput::nestEstimate);
-        tree.withArray("choices");
       }
       tree.path("choices").forEach(JsonInput::valueToText);
       return MAPPER.treeToValue(tree, type);

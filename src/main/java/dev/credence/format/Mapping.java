@@ -54,7 +54,7 @@ public record Mapping(
   }
 
   /** Returns where a field is read from. A default gives way to whatever was set in its place. */
-  List<String> sources(Field field) {
+  public List<String> sources(Field field) {
     boolean outcomeIsSet = outcome != null || fields.containsKey(Field.OUTCOME);
     boolean displaced =
         switch (field) {

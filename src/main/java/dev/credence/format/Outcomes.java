@@ -46,8 +46,12 @@ public final class Outcomes {
     if (outcome == null) {
       throw new BadInput(
           Reason.BAD_OUTCOME,
-          "the outcome %s is not true/false, yes/no or 1/0. An input's trueWhen and falseWhen, or a file's --true-when and --false-when, add other words"
-              .formatted(BadInput.quote(word)));
+          "the outcome %s is not %s. An input's trueWhen and falseWhen, or a file's --true-when and --false-when, add other words"
+              .formatted(
+                  BadInput.quote(word),
+                  words.entrySet().containsAll(USUAL.entrySet())
+                      ? "true/false, yes/no or 1/0"
+                      : "one of the listed words, which replace the usual ones"));
     }
     return outcome;
   }

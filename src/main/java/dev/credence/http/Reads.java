@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.config.Settings;
-import dev.credence.message.Request;
+import dev.credence.message.Limits;
 import dev.credence.model.Model;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -28,7 +28,7 @@ record Reads(Settings settings, Router router) {
     if (key == null) {
       throw new Problem(HttpStatus.BAD_REQUEST, "the parameter key is needed");
     }
-    return Request.of(key).key();
+    return Limits.checkKey(key);
   }
 
   void posteriors(Context context) {

@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -52,10 +53,14 @@ final class Router {
   }
 
   byte[] askHere(int partition, Question question, byte[] argument) {
+    return answerHere(partition, question, argument).orElseThrow(Router::moving);
+  }
+
+  private Optional<byte[]> answerHere(int partition, Question question, byte[] argument) {
     try {
-      return question.answer(posteriors, partition, argument);
-    } catch (InvalidStateStoreException | ProcessorStateException e) {
-      throw moving();
+      return Optional.of(question.answer(posteriors, partition, argument));
+    } catch (InvalidStateStoreException | ProcessorStateException notHere) {
+      return Optional.empty();
     }
   }
 
@@ -63,21 +68,14 @@ final class Router {
     long deadline = System.nanoTime() + RETRY_FOR.toNanos();
     while (true) {
       try {
-        return askOnce(partition, question, argument);
+        return answerHere(partition, question, argument)
+            .orElseGet(() -> askThere(ownerOf(partition), partition, question, argument));
       } catch (Problem problem) {
         if (problem.status() != HttpStatus.SERVICE_UNAVAILABLE || System.nanoTime() > deadline) {
           throw problem;
         }
         LockSupport.parkNanos(RETRY_PAUSE.toNanos());
       }
-    }
-  }
-
-  private byte[] askOnce(int partition, Question question, byte[] argument) {
-    try {
-      return question.answer(posteriors, partition, argument);
-    } catch (InvalidStateStoreException | ProcessorStateException notHere) {
-      return askThere(ownerOf(partition), partition, question, argument);
     }
   }
 

@@ -31,8 +31,10 @@ public final class Limits {
 
   private Limits() {}
 
-  static void checkKey(@Nullable String key) {
+  /** Returns the key, or throws {@link BadInput} if it is empty, too long or not Unicode text. */
+  public static String checkKey(String key) {
     check("key", key, KEY_BYTES);
+    return key;
   }
 
   /** Throws {@link BadInput} for a name that is empty, too long or not Unicode text. */

@@ -12,7 +12,9 @@ public record Reward(
   /** Checks the names. */
   public Reward {
     Limits.checkName("trialId", requireNonNull(trialId));
-    Limits.checkKey(key);
+    if (key != null) {
+      Limits.checkKey(key);
+    }
     Limits.checkName("arm", arm);
   }
 

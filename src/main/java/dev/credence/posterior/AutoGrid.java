@@ -24,7 +24,7 @@ final class AutoGrid extends Grid {
   }
 
   @Override
-  public Posterior posterior(double successes, double failures) {
+  Posterior after(double successes, double failures) {
     Density density =
         new Density(prior.a(), prior.b(), successes, failures, falseAlarmRate, missRate);
     boolean mirrored = density.peak() > 0;

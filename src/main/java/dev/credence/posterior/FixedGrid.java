@@ -91,7 +91,7 @@ final class FixedGrid extends Grid {
   }
 
   @Override
-  public Posterior posterior(double successes, double failures) {
+  Posterior after(double successes, double failures) {
     double[] probs = new double[support.length];
     double highest = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < probs.length; i++) {

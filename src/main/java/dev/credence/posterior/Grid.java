@@ -32,7 +32,16 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
   }
 
   /** Returns the posterior after these counts, which may be fractions. */
-  public abstract Posterior posterior(double successes, double failures);
+  public final Posterior posterior(double successes, double failures) {
+    if (!(successes >= 0 && failures >= 0 && Double.isFinite(successes + failures))) {
+      throw new IllegalArgumentException(
+          "successes (%s) and failures (%s) must be finite and not negative"
+              .formatted(successes, failures));
+    }
+    return after(successes, failures);
+  }
+
+  abstract Posterior after(double successes, double failures);
 
   /** Returns true if each point stands for a cell of rates, and not for one rate. */
   public final boolean isContinuous() {

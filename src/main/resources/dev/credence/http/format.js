@@ -14,7 +14,9 @@ export function unitFor(highest) {
   return {
     /** Enough decimals to tell apart rates that differ by `step`. */
     format(rate, step) {
-      const decimals = Math.min(10, Math.max(0, Math.ceil(-Math.log10((step || rate || 1) * scale) - 1e-9)));
+      // A fixed grid's interval can be a single point.
+      if (step === 0) return Number((rate * scale).toPrecision(6)) + suffix;
+      const decimals = Math.min(10, Math.max(0, Math.ceil(-Math.log10(step * scale) - 1e-9)));
       return (rate * scale).toFixed(decimals) + suffix;
     },
     tick: (rate) => Number((rate * scale).toPrecision(10)) + suffix,

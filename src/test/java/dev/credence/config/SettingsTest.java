@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.credence.model.Policy;
 import dev.credence.model.Rules;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +39,8 @@ class SettingsTest {
           models: [{match: k, levels: [{name: a, upTo: 0.5}]}]         | the last level takes all higher rates
           inputs: [{topic: credence.rejects}]                          | would never end
           inputs: [{topic: t}, {topic: t}]                             | listed twice
+          inputs: [{topic: t}, {topic: t, as: observations, fields: {key: key}}] | listed twice
+          models: [{match: k, memory: null, prior: {beta: [1, 99]}, alerts: [{name: a, above: 0.1}]}] | explicit memory
           inputs: [{topic: t, trueWhen: x, falseWhen: X}]              | cannot be both true and false
           inputs: [{topic: t, outcome: false, fields: {outcome: o}}]   | a constant outcome
           kafka: {processing.guarantee: at_least_once}                 | counted twice
@@ -52,6 +55,16 @@ class SettingsTest {
         .isInstanceOf(BadSettings.class)
         .hasMessageContaining(message)
         .hasMessageContaining("line ");
+  }
+
+  @Test
+  void aNullIsNoSettingButCanBeAWord() {
+    Settings settings =
+        Settings.parse(
+            "inputs: [{topic: t, where: {error: null}}]\nmodels: [{match: k, levels: ~, decisions: {arms: null}}]");
+    assertThat(settings.rules().modelFor("k").policy())
+        .isEqualTo(settings.rules().modelFor("other").policy());
+    assertThat(settings.inputs().get(0).mapping().where()).containsEntry("error", Set.of("null"));
   }
 
   @ParameterizedTest

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Observation;
+import dev.credence.message.Reward;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -23,8 +24,16 @@ class EventFileTest {
       List.of(Observation.of("é, b", true), Observation.of("c", false));
 
   static List<Event> read(byte[] file) throws IOException {
+    return read(EventKind.OBSERVATIONS, file);
+  }
+
+  private static List<Event> rewards(String file) throws IOException {
+    return read(EventKind.REWARDS, file.getBytes(UTF_8));
+  }
+
+  private static List<Event> read(EventKind kind, byte[] file) throws IOException {
     List<Event> events = new ArrayList<>();
-    new EventFile(Mapping.standard(EventKind.OBSERVATIONS), UTF_8, null, List.of())
+    new EventFile(Mapping.standard(kind), UTF_8, null, List.of())
         .read(
             new ByteArrayInputStream(file),
             new EventSink() {
@@ -108,6 +117,20 @@ class EventFileTest {
   void reversingAUsualWordSwitchesTheOthersOff() {
     Outcomes zeroIsADefect = new Outcomes(List.of("0"), List.of());
     assertThat(zeroIsADefect.read("0")).isTrue();
-    assertThatThrownBy(() -> zeroIsADefect.read("1")).isInstanceOf(BadInput.class);
+    assertThatThrownBy(() -> zeroIsADefect.read("1"))
+        .hasMessageContaining("one of the listed words");
+  }
+
+  @Test
+  void inAFileOfOneColumnOnlyAHashAndASpaceStartAComment() throws IOException {
+    assertThat(rewards("trialId\n#1001\n# March\n1002\n"))
+        .containsExactly(Reward.of("#1001"), Reward.of("1002"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"no", "n", "2"})
+  void aRewardWhoseOutcomeIsNotTrueIsRefused(String outcome) {
+    assertThatThrownBy(() -> rewards("trialId,outcome\na,yes\nb," + outcome))
+        .hasMessageStartingWith("line 3");
   }
 }

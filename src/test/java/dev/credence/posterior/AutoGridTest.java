@@ -1,6 +1,7 @@
 package dev.credence.posterior;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.math.BigDecimal;
@@ -13,6 +14,7 @@ import org.apache.commons.statistics.distribution.BetaDistribution;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The oracle is Commons Statistics' Beta distribution, or a dense sum where there is inspection.
@@ -133,5 +135,13 @@ class AutoGridTest {
     assertThat(grid.fitsPoorly(10, 9990)).isTrue();
     assertThat(grid.fitsPoorly(90, 9910)).isFalse();
     assertThat(Grid.auto(new Prior.Uniform(), Inspection.PERFECT).fitsPoorly(0, 1e12)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {-5, Double.NaN, Double.POSITIVE_INFINITY})
+  void whatIsNoCountIsRefused(double count) {
+    assertThatThrownBy(
+            () -> Grid.auto(new Prior.Uniform(), Inspection.PERFECT).posterior(count, 10))
+        .hasMessageContaining("must be finite and not negative");
   }
 }
