@@ -78,9 +78,10 @@ final class AnalyzeCommand implements Callable<Integer> {
   private void read(String name, EventFile format, Analysis analysis, long now) throws IOException {
     Instant clock = Instant.ofEpochMilli(now);
     AtomicLong future = new AtomicLong();
-    options.read(
+    FileReading.read(
         name,
         format,
+        options.skipBad,
         terminal,
         (event, line) -> {
           if (event instanceof Observation seen && seen.time() != null) {

@@ -2,6 +2,7 @@ package dev.credence.cli;
 
 import dev.credence.app.Parts;
 import dev.credence.broker.EmbeddedBroker;
+import dev.credence.kafka.Clients;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -24,7 +25,7 @@ final class BrokerCommand implements Callable<Integer> {
     Path dataDir = local.applyTo(config.load()).dataDir();
     try (Parts parts = Parts.closedOnExit()) {
       EmbeddedBroker broker =
-          parts.open(() -> EmbeddedBroker.start(dataDir, local.kafkaPort(RunCommand.KAFKA_PORT)));
+          parts.open(() -> EmbeddedBroker.start(dataDir, local.kafkaPort(Clients.LOCAL_PORT)));
       terminal.say(
           "Kafka is running at "
               + broker.bootstrapServers()

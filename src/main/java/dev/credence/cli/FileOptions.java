@@ -2,36 +2,23 @@ package dev.credence.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.credence.format.BadFile;
 import dev.credence.format.EventFile;
 import dev.credence.format.EventKind;
-import dev.credence.format.EventSink;
 import dev.credence.format.Field;
 import dev.credence.format.Mapping;
 import dev.credence.format.Outcomes;
 import dev.credence.format.Times;
-import dev.credence.message.BadInput;
-import dev.credence.message.Event;
-import dev.credence.message.Reason;
-import java.io.IOException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say how to read a file of events, and the reading of it. */
+/** The options that say how to read a file of events. */
 final class FileOptions {
-  private static final int BAD_ROWS_SHOWN = 5;
-
   @Option(
       names = "--key",
       split = ",",
@@ -132,7 +119,10 @@ final class FileOptions {
     return format(kind, fields(), keyValue, columns);
   }
 
-  /** A rewards file beside the main one shares only its id and time columns. */
+  /**
+   * A rewards file beside the main one shares its spelling and its id and time columns, but no
+   * others.
+   */
   EventFile rewardsFormat() {
     Map<Field, List<String>> fields = fields();
     fields.keySet().retainAll(Set.of(Field.TRIAL_ID, Field.TIME));
@@ -178,63 +168,5 @@ final class FileOptions {
       throw new IllegalArgumentException("--delimiter takes one character, or \"tab\"");
     }
     return character.charAt(0);
-  }
-
-  /** Reads a file, or for "-" standard input. A bad row throws, unless it is to be skipped. */
-  void read(String file, EventFile format, Terminal terminal, ObjLongConsumer<Event> events)
-      throws IOException {
-    boolean piped = file.equals("-");
-    String name = piped ? "standard input" : file;
-    if (!piped && Files.isDirectory(Path.of(file))) {
-      throw new IllegalArgumentException(file + " is a folder, not a file");
-    }
-    long size = piped ? 0 : Files.size(Path.of(file));
-    AtomicLong skipped = new AtomicLong();
-    try (BoundedInputStream input =
-        BoundedInputStream.builder()
-            .setInputStream(piped ? terminal.in : Files.newInputStream(Path.of(file)))
-            .get()) {
-      format.read(
-          input,
-          new EventSink() {
-            private int rows;
-
-            @Override
-            public void event(Event event, long line) {
-              events.accept(event, line);
-              if (++rows % 4096 == 0) {
-                terminal.progress(
-                    () ->
-                        "Reading %s: line %,d%s"
-                            .formatted(
-                                name,
-                                line,
-                                size == 0 ? "" : " (" + 100 * input.getCount() / size + "%)"));
-              }
-            }
-
-            @Override
-            public void bad(BadInput bad, long line) {
-              if (!skipBad) {
-                boolean unmapped = bad.reason() == Reason.MISSING_FIELD && rows == 0;
-                throw new BadFile(
-                    line,
-                    bad.getMessage()
-                        + (unmapped
-                            ? "; flags such as --key and --outcome name the fields, nested ones as in /page/slot"
-                            : ""));
-              }
-              if (skipped.incrementAndGet() <= BAD_ROWS_SHOWN) {
-                terminal.say("Skipping " + name + ", line " + line + ": " + bad.getMessage());
-              }
-            }
-          });
-    } catch (BadFile e) {
-      throw new IllegalArgumentException(name + ", " + e.getMessage(), e);
-    }
-    terminal.endProgress();
-    if (skipped.get() > 0) {
-      terminal.say("Bad rows skipped in %s: %,d.".formatted(name, skipped.get()));
-    }
   }
 }

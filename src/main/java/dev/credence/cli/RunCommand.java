@@ -4,6 +4,7 @@ import dev.credence.app.Parts;
 import dev.credence.app.Service;
 import dev.credence.config.BadSettings;
 import dev.credence.config.Settings;
+import dev.credence.kafka.Clients;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,6 @@ import picocli.CommandLine.Option;
     name = "run",
     description = "Run the service, on an embedded broker unless a cluster is given.")
 final class RunCommand implements Callable<Integer> {
-  static final int KAFKA_PORT = 9092;
-
   @Mixin private ClusterOptions cluster;
   @Mixin private LocalOptions local;
 
@@ -54,7 +53,7 @@ final class RunCommand implements Callable<Integer> {
       Service service =
           Service.start(
               httpPort == null ? settings : settings.withHttpPort(httpPort),
-              local.kafkaPort(KAFKA_PORT),
+              local.kafkaPort(Clients.LOCAL_PORT),
               parts,
               terminal::say);
       terminal.say(

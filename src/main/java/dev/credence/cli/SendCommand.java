@@ -50,7 +50,8 @@ final class SendCommand implements Callable<Integer> {
                   }
                 }));
     try (Spool spool = new Spool(settings, Topic.of(kind))) {
-      options.read(file, options.format(kind), terminal, (event, line) -> spool.add(event));
+      FileReading.read(
+          file, options.format(kind), options.skipBad, terminal, (event, line) -> spool.add(event));
       Clients clients = new Clients(settings);
       clients.connect().close();
       spool.send(

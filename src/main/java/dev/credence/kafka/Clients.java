@@ -27,7 +27,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /** Opens Kafka clients, each with the user's properties, so that SASL and TLS reach all of them. */
 public final class Clients {
   /** Where the embedded broker listens by default. */
-  public static final String LOCAL_BROKER = "127.0.0.1:9092";
+  public static final int LOCAL_PORT = 9092;
+
+  private static final String LOCAL_BROKER = "127.0.0.1:" + LOCAL_PORT;
 
   private static final Duration FIRST_CONTACT = Duration.ofSeconds(6);
 
