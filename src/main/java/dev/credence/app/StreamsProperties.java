@@ -14,9 +14,6 @@ import org.apache.kafka.streams.StreamsConfig;
 
 /** The service's Kafka Streams properties: its defaults, the user's on top, then those it owns. */
 final class StreamsProperties {
-  private static final String INTERCEPTORS =
-      StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
-
   private StreamsProperties() {}
 
   /** Returns the defaults that a user's {@code kafka} settings may replace. */
@@ -70,12 +67,12 @@ final class StreamsProperties {
     config.put(StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG, "READ_COMMITTED");
     // The user's consumer interceptors come first, and see the records as they were sent.
     Stream<String> theirs =
-        Stream.of(INTERCEPTORS, "consumer.interceptor.classes")
+        Stream.of(BatchInterceptor.PROPERTY, "consumer.interceptor.classes")
             .map(settings.kafka()::get)
             .filter(Objects::nonNull)
             .limit(1);
     config.put(
-        INTERCEPTORS,
+        BatchInterceptor.PROPERTY,
         Stream.concat(theirs, Stream.of(BatchInterceptor.class.getName()))
             .collect(Collectors.joining(",")));
     return new StreamsConfig(config);

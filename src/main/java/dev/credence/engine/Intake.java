@@ -48,13 +48,13 @@ public final class Intake {
     }
   }
 
-  /** Returns a quicker way to add an event to this intake again, if it is one that is summed. */
-  public @Nullable Repeat repeatOf(Event event) {
-    return event instanceof Observation seen
-            && seen.trialId() == null
-            && seen.trials() <= MOST_TRIALS_SUMMED
-        ? new Repeat(seen)
-        : null;
+  /** Returns a quicker way to add an event again, if it is one that is summed. */
+  public static @Nullable Repeat repeatOf(Event event) {
+    return event instanceof Observation seen && isSummed(seen) ? new Repeat(seen) : null;
+  }
+
+  private static boolean isSummed(Observation seen) {
+    return seen.trialId() == null && seen.trials() <= MOST_TRIALS_SUMMED;
   }
 
   /** Takes an observation once more, from a record with this timestamp. */
@@ -70,10 +70,7 @@ public final class Intake {
           new Sighting.Trial(
               seen.trialId(), time, seen.key(), arm, stampAt(now), seen.successes() > 0));
     } else {
-      Evidence sum =
-          seen.trials() > MOST_TRIALS_SUMMED
-              ? sums.start(seen.key(), arm)
-              : sums.of(seen.key(), arm);
+      Evidence sum = isSummed(seen) ? sums.of(seen.key(), arm) : sums.start(seen.key(), arm);
       sum.add(seen.successes(), seen.trials(), time);
     }
   }

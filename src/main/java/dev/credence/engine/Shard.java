@@ -25,7 +25,7 @@ public final class Shard {
   private final long heapBudget;
   private final Outputs outputs;
   private final StoredQueue journal;
-  private final StoredQueue waiting;
+  private final WaitingRequests waiting;
   private final Ledger ledger;
   private final Publisher publisher;
   private final Sweeper sweeper;
@@ -35,9 +35,6 @@ public final class Shard {
    * snapshots, which side by side compress to almost nothing.
    */
   private final Queue<KeyState> round = new ArrayDeque<>();
-
-  /** What is left of the first parcel of {@link #waiting}, once it has been read. */
-  private List<Ask> firstWaiting = List.of();
 
   /**
    * Resumes from what the tables hold.
@@ -51,7 +48,7 @@ public final class Shard {
     this.heapBudget = heapBudget;
     this.outputs = outputs;
     journal = new StoredQueue(queues, Section.JOURNAL);
-    waiting = new StoredQueue(queues, Section.WAITING);
+    waiting = new WaitingRequests(queues, this::answer);
     Forgotten forgotten = new Forgotten(keys);
     ledger = new Ledger(new KeyStore(rules, keys), forgotten);
     publisher = new Publisher(rules, keys, outputs);
@@ -67,15 +64,10 @@ public final class Shard {
    * progress} shows that the observations sent before them, on any partition, are here too.
    */
   public void accept(byte[] parcel, long now, Progress progress, BooleanSupplier budget) {
-    if (!Parcel.holdsAsks(parcel)) {
-      change(parcel, now);
-    } else if (waiting.isEmpty()) {
-      Parcel.ofAsks(
-          answer(Parcel.asks(parcel), now, progress, budget),
-          1,
-          (partition, rest) -> waiting.add(rest));
+    if (Parcel.holdsAsks(parcel)) {
+      waiting.add(parcel, now, progress, budget);
     } else {
-      waiting.add(parcel);
+      change(parcel, now);
     }
   }
 
@@ -100,35 +92,7 @@ public final class Shard {
 
   /** Answers the requests that need wait no longer, for as long as the budget allows. */
   public void answerWaiting(long now, Progress progress, BooleanSupplier budget) {
-    while (!waiting.isEmpty()) {
-      List<Ask> asks =
-          firstWaiting.isEmpty() ? Parcel.asks(waiting.get(waiting.first())) : firstWaiting;
-      firstWaiting = answer(asks, now, progress, budget);
-      if (!firstWaiting.isEmpty()) {
-        if (firstWaiting.size() < asks.size()) {
-          Parcel.ofAsks(firstWaiting, 1, (partition, rest) -> waiting.replaceFirst(rest));
-        }
-        return;
-      }
-      waiting.removeBefore(waiting.first() + 1);
-    }
-  }
-
-  /** Returns the requests that are still unanswered. */
-  private List<Ask> answer(List<Ask> asks, long now, Progress progress, BooleanSupplier budget) {
-    int answered = 0;
-    if (isReady(asks, now, progress)) {
-      while (answered < asks.size() && budget.getAsBoolean()) {
-        answer(asks.get(answered++), now);
-      }
-    }
-    return asks.subList(answered, asks.size());
-  }
-
-  private static boolean isReady(List<Ask> asks, long now, Progress progress) {
-    long readAt = asks.get(asks.size() - 1).readAt();
-    // A reader whose clock is far ahead must not hold its requests up until ours gets there.
-    return progress.reached(readAt > now + 1000 ? 0 : readAt);
+    waiting.answer(now, progress, budget);
   }
 
   private void answer(Ask ask, long now) {
@@ -150,8 +114,9 @@ public final class Shard {
   }
 
   /**
-   * A key that has been quiet waits only long enough to gather a burst. The time of publishing may
-   * be from a clock that is ahead, so no key waits longer than the interval.
+   * A key that has been quiet is due once a burst has had time to gather, though it keeps its place
+   * behind the keys that changed before it. A time of publishing that lies ahead is another
+   * clock's.
    */
   private long dueAt(KeyState state) {
     long earliest = Math.min(state.publishedAt, state.changedAt) + interval;

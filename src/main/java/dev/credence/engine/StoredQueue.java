@@ -39,10 +39,9 @@ final class StoredQueue {
     return requireNonNull(table.get(key(number)), "a queued entry is missing from the store");
   }
 
-  long add(byte[] entry) {
+  void add(byte[] entry) {
     table.put(key(next++), entry);
     saveBounds();
-    return next - 1;
   }
 
   void replaceFirst(byte[] entry) {

@@ -21,8 +21,8 @@ final class Sums {
   private final List<Change> changes;
   private final Map<String, KeySums> open = new HashMap<>();
 
-  /** Goes up whenever sums are closed, which makes every {@link Repeat} look its own up again. */
-  private long closings;
+  /** Replaced whenever sums are closed, which makes every {@link Repeat} look its own up again. */
+  private Object generation = new Object();
 
   Sums(Rules rules, long stamp, List<Change> changes) {
     this.rules = rules;
@@ -55,10 +55,10 @@ final class Sums {
 
   Evidence of(Repeat repeat) {
     Evidence sum = repeat.sum;
-    if (sum == null || repeat.closings != closings) {
+    if (sum == null || repeat.generation != generation) {
       sum = of(repeat.observation.key(), ArmState.nameOf(repeat.observation.arm()));
       repeat.sum = sum;
-      repeat.closings = closings;
+      repeat.generation = generation;
     }
     return sum;
   }
@@ -73,11 +73,11 @@ final class Sums {
   /** Makes the key's later events start new deltas, after whatever joins the list now. */
   void close(String key) {
     open.remove(key);
-    closings++;
+    generation = new Object();
   }
 
   void closeAll() {
     open.clear();
-    closings++;
+    generation = new Object();
   }
 }

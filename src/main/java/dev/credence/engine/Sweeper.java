@@ -119,6 +119,7 @@ final class Sweeper {
     if (settingsChanged) {
       table.put(Section.SETTINGS.key(), Packer.versioned().number(rules.fingerprint()).toBytes());
       settingsChanged = false;
+      recordIsStale = false;
     }
     sweptTo = null;
     keysDue = keysPeriod == NEVER ? NEVER : now + keysPeriod;

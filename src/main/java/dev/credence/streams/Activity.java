@@ -9,20 +9,12 @@ import org.apache.kafka.streams.processor.TaskId;
 
 /** What one instance has done since it started. Work that a failure undoes is counted again. */
 public final class Activity {
-  /** How long after a full poll the instance still counts as working through a backlog. */
-  private static final long BEHIND_MILLIS = 150;
-
-  private static final int BACKLOG_PARCEL_BYTES = 16 * 1024;
-  private static final long DECIDING_MILLIS = 2000;
-
   final LongAdder events = new LongAdder();
   final LongAdder skipped = new LongAdder();
   final LongAdder decisions = new LongAdder();
   final Map<TaskId, Long> pendingTrials = new ConcurrentHashMap<>();
   final Map<TaskId, Long> oldestChanges = new ConcurrentHashMap<>();
   private final Map<String, LongAdder> rejects = new ConcurrentHashMap<>();
-  private volatile long backlogSeenAt;
-  private volatile long requestSeenAt;
 
   Activity() {}
 
@@ -59,30 +51,5 @@ public final class Activity {
 
   LongAdder rejects(String code) {
     return rejects.computeIfAbsent(code, unused -> new LongAdder());
-  }
-
-  void sawRequest(long now) {
-    requestSeenAt = now;
-  }
-
-  boolean isDeciding(long now) {
-    return now - requestSeenAt < DECIDING_MILLIS;
-  }
-
-  void sawBacklog(long now) {
-    backlogSeenAt = now;
-  }
-
-  /**
-   * Only a full poll makes a large parcel, and no input is polled while such parcels are worked on.
-   */
-  void finishedParcel(byte[] parcel) {
-    if (parcel.length >= BACKLOG_PARCEL_BYTES) {
-      sawBacklog(System.currentTimeMillis());
-    }
-  }
-
-  boolean isBehind(long now) {
-    return now - backlogSeenAt < BEHIND_MILLIS;
   }
 }

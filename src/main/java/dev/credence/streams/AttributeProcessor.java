@@ -45,7 +45,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
             trials,
             wiring.heapBudget(HEAP_SHARE),
             refusal -> rejects.add(Rejects.of(refusal)));
-    position = new TaskPosition(InputWatch.Stage.ATTRIBUTE, context);
+    position = new TaskPosition(Stage.ATTRIBUTE, context);
     progress = position.against(wiring.expiryWatch());
     pace = new Pace(wiring, context);
     expiry = new Alarm(context, this::expire);
@@ -59,7 +59,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
       attributor.accept(record.value(), now, wiring.settings().partitions(), sink(now));
       // A turn for each parcel, so that expiry keeps up at any load.
       attributor.expire(now, progress, Budget.of(SLICE));
-      wiring.activity().finishedParcel(record.value());
+      wiring.pressure().finishedParcel(record.value());
       finish(now);
     }
     position.advance(record);

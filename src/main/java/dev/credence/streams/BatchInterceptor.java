@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
  * that.
  */
 public final class BatchInterceptor implements ConsumerInterceptor<byte[], byte[]> {
+  /** The Streams property that must name this class. */
+  public static final String PROPERTY =
+      StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
+
   private static final byte[] EMPTY = {};
 
   /** A consumer that keeps up seldom finds this many records waiting. */
@@ -42,18 +46,16 @@ public final class BatchInterceptor implements ConsumerInterceptor<byte[], byte[
   /** It travels as a header object, so nothing is copied and no producer can forge one. */
   static final class Batch implements Header {
     final boolean fromBacklog;
-    private List<ConsumerRecord<byte[], byte[]>> records;
+    List<ConsumerRecord<byte[], byte[]>> records;
 
     private Batch(List<ConsumerRecord<byte[], byte[]>> records, boolean fromBacklog) {
       this.records = records;
       this.fromBacklog = fromBacklog;
     }
 
-    /** Streams keeps each task's last record, and every collection would copy all of these. */
-    List<ConsumerRecord<byte[], byte[]>> takeRecords() {
-      List<ConsumerRecord<byte[], byte[]>> taken = records;
+    /** Streams keeps each task's last record, and every garbage collection would copy all these. */
+    void release() {
       records = List.of();
-      return taken;
     }
 
     @Override
@@ -82,10 +84,7 @@ public final class BatchInterceptor implements ConsumerInterceptor<byte[], byte[
    * trailing transaction marker could keep it waiting until the next event.
    */
   static boolean isInstalled(ProcessorContext<?, ?> context) {
-    Object installed =
-        context
-            .appConfigs()
-            .get(StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG));
+    Object installed = context.appConfigs().get(PROPERTY);
     return String.valueOf(installed).contains(BatchInterceptor.class.getName());
   }
 

@@ -6,7 +6,7 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
  * Decides when a thread commits. A commit costs several round trips and an fsync, and a decision
  * waits for one at each hop. So while requests are coming it commits very soon, while they are not
  * it commits soon, and in a backlog with no requests it leaves it to the long {@code
- * commit.interval.ms}.
+ * commit.interval.ms}, until the backlog ends.
  */
 final class Pace {
   private static final long NEVER = Long.MAX_VALUE;
@@ -21,7 +21,7 @@ final class Pace {
   /** When the thread's next commit is due. All of a thread's tasks share one transaction. */
   private static final ThreadLocal<long[]> DUE = ThreadLocal.withInitial(() -> new long[] {NEVER});
 
-  private final Activity activity;
+  private final Pressure pressure;
   private final ProcessorContext<?, ?> context;
   private final Alarm alarm;
   private final Alarm backlogEnd;
@@ -30,7 +30,7 @@ final class Pace {
   private final boolean ours;
 
   Pace(Wiring wiring, ProcessorContext<?, ?> context) {
-    this.activity = wiring.activity();
+    this.pressure = wiring.pressure();
     this.context = context;
     alarm = new Alarm(context, this::commitIfDue);
     backlogEnd = new Alarm(context, this::commitIfCaughtUp);
@@ -39,9 +39,9 @@ final class Pace {
 
   /** Notes that the open transaction has something that a decision may be waiting for. */
   void wrote(long now) {
-    if (activity.isDeciding(now)) {
+    if (pressure.isDeciding(now)) {
       commitBy(
-          now + (activity.isBehind(now) ? BUSY_DECIDING_DELAY_MILLIS : DECIDING_DELAY_MILLIS), now);
+          now + (pressure.isBehind(now) ? BUSY_DECIDING_DELAY_MILLIS : DECIDING_DELAY_MILLIS), now);
     } else {
       wroteNothingUrgent(now);
     }
@@ -49,7 +49,7 @@ final class Pace {
 
   /** Notes that the open transaction has output, but none that a decision depends on. */
   void wroteNothingUrgent(long now) {
-    if (!activity.isBehind(now)) {
+    if (!pressure.isBehind(now)) {
       commitBy(now + USUAL_DELAY_MILLIS, now);
     } else if (ours) {
       backlogEnd.setNoLaterThan(now + LOOK_AGAIN_MILLIS, now);
@@ -57,7 +57,7 @@ final class Pace {
   }
 
   private void commitIfCaughtUp(long now) {
-    if (activity.isBehind(now)) {
+    if (pressure.isBehind(now)) {
       backlogEnd.setNoLaterThan(now + LOOK_AGAIN_MILLIS, now);
     } else {
       commitBy(now, now);

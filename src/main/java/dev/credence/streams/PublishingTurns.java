@@ -16,17 +16,17 @@ final class PublishingTurns {
   private static final Duration TURN_WHEN_BEHIND = Duration.ofMillis(6);
   private static final long BEAT_MILLIS = 250;
 
-  private final Activity activity;
+  private final Pressure pressure;
   private final boolean beatFitsInterval;
   private boolean workLeft;
 
-  PublishingTurns(Wiring wiring) {
-    activity = wiring.activity();
-    beatFitsInterval = wiring.settings().rules().snapshotInterval().toMillis() > BEAT_MILLIS;
+  PublishingTurns(Pressure pressure, Duration interval) {
+    this.pressure = pressure;
+    beatFitsInterval = interval.toMillis() > BEAT_MILLIS;
   }
 
   Budget budget(long now) {
-    return Budget.of(activity.isBehind(now) ? TURN_WHEN_BEHIND : TURN);
+    return Budget.of(pressure.isBehind(now) ? TURN_WHEN_BEHIND : TURN);
   }
 
   void ended(boolean withWorkLeft) {
@@ -36,7 +36,7 @@ final class PublishingTurns {
   /** Returns the time of the next turn, given when there is work. */
   long next(long due, long now) {
     boolean onBeat =
-        activity.isBehind(now) || (activity.isDeciding(now) && beatFitsInterval && !workLeft);
+        pressure.isBehind(now) || (pressure.isDeciding(now) && beatFitsInterval && !workLeft);
     return onBeat && due != Long.MAX_VALUE
         ? (Math.max(due, now) / BEAT_MILLIS + 1) * BEAT_MILLIS
         : due;

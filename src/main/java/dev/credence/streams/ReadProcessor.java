@@ -2,6 +2,7 @@ package dev.credence.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.engine.Intake;
 import dev.credence.engine.Repeat;
 import dev.credence.format.RecordReader;
 import dev.credence.message.BadInput;
@@ -53,7 +54,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
     BatchInterceptor.Batch batch = BatchInterceptor.Batch.of(record);
     List<ConsumerRecord<byte[], byte[]>> records =
         batch != null
-            ? batch.takeRecords()
+            ? batch.records
             : List.of(reading.asConsumed(record, record.key(), record.value()));
     if (!records.isEmpty()) {
       for (int from = 0; from < records.size(); from += SLICE) {
@@ -62,8 +63,11 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
       reading.flush(now);
     }
     long done = System.currentTimeMillis();
-    if (batch != null && batch.fromBacklog) {
-      wiring.activity().sawBacklog(done);
+    if (batch != null) {
+      batch.release();
+      if (batch.fromBacklog) {
+        wiring.pressure().sawBacklog(done);
+      }
     }
     pace.wrote(done);
   }
@@ -93,7 +97,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
       } else if (events.size() == 1
           && !source.reader.usedRecordKey()
           && source.repeated.admits(record.value())) {
-        source.repeated.remember(record.value(), reading.repeatOf(events.get(0)));
+        source.repeated.remember(record.value(), Intake.repeatOf(events.get(0)));
       }
     } catch (BadInput bad) {
       reading.reject(bad, record, record.value());

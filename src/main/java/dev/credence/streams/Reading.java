@@ -66,10 +66,6 @@ final class Reading implements Envelope {
     events++;
   }
 
-  @Nullable Repeat repeatOf(Event event) {
-    return intake.repeatOf(event);
-  }
-
   void addAgain(Repeat repeat, long timestamp, long now) {
     intake.addAgain(repeat, timestamp, now);
     events++;
@@ -85,7 +81,7 @@ final class Reading implements Envelope {
     if (anyRequest && requestsWait) {
       // The answer is then on its way while the requests cross the shuffle.
       wiring.requestWatch().demand(now);
-      wiring.activity().sawRequest(now);
+      wiring.pressure().sawRequest(now);
     }
     int partitions = wiring.settings().partitions();
     Parcel.Sink toShards = sink(InternalTopic.DELTAS, now);

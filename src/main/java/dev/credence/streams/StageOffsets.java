@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
@@ -25,8 +24,8 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster's answer to "what has each stage yet to read?", for {@link InputWatch}'s thread. */
-final class StageOffsets implements AutoCloseable {
+/** The cluster's answers to the questions of {@link Probes}. */
+final class StageOffsets implements Probes.Cluster, AutoCloseable {
   private static final long PARTITIONS_KEPT_MILLIS = 2000;
 
   /**
@@ -34,9 +33,9 @@ final class StageOffsets implements AutoCloseable {
    *
    * @param prefix of the names in Credence's part of the topology
    * @param inputs if empty, every other topic that the application reads
-   * @param isolation at which the inputs' ends are taken
+   * @param patienceMillis how long to wait for what lies behind another producer's open transaction
    */
-  record Scope(String prefix, Set<String> inputs, IsolationLevel isolation) {}
+  record Scope(String prefix, Set<String> inputs, long patienceMillis) {}
 
   private final StreamsConfig config;
   private final Scope scope;
@@ -64,7 +63,8 @@ final class StageOffsets implements AutoCloseable {
     shuffles = Set.of(sightings, InternalTopic.DELTAS.topic(topicPrefix));
   }
 
-  void findPartitions() {
+  @Override
+  public void findPartitions() {
     if (System.currentTimeMillis() - partitionsFoundAt > PARTITIONS_KEPT_MILLIS) {
       shufflePartitions = offsets().partitions(shuffles);
       inputPartitions =
@@ -73,17 +73,14 @@ final class StageOffsets implements AutoCloseable {
     }
   }
 
-  /**
-   * Looks up how far the group has read. Shuffles' ends are looked up later, so they cover all it
-   * has sent.
-   */
-  void refresh() {
+  @Override
+  public void refresh() {
     offsets().committed().forEach(this::hasRead);
     shuffleEnds = null;
   }
 
-  /** Moves past offsets that hold nothing to read: deleted or aborted records, and markers. */
-  void skipGaps(Set<TopicPartition> partitions) {
+  @Override
+  public void skipGaps(Set<TopicPartition> partitions) {
     if (scout == null) {
       Map<String, Object> properties =
           config.getRestoreConsumerConfigs(application + "-input-watch");
@@ -118,8 +115,8 @@ final class StageOffsets implements AutoCloseable {
     read.merge(partition, offset, Math::max);
   }
 
-  /** Returns how many shuffles of its own a user's topology has. */
-  int usersShuffles() {
+  @Override
+  public int usersShuffles() {
     return (int)
         inputPartitions.stream()
             .map(TopicPartition::topic)
@@ -128,29 +125,30 @@ final class StageOffsets implements AutoCloseable {
             .count();
   }
 
-  /** Returns the present ends of a stage's partitions, leaving out those that are read. */
-  Map<TopicPartition, Long> unread(InputWatch.Stage stage) {
-    Map<TopicPartition, Long> unread = new ConcurrentHashMap<>();
-    if (stage == InputWatch.Stage.READ) {
-      unread.putAll(offsets().ends(inputPartitions, scope.isolation));
-    } else {
-      // Uncommitted, because committed deltas can lie behind another thread's open transaction.
-      if (shuffleEnds == null) {
-        shuffleEnds = offsets().ends(shufflePartitions, IsolationLevel.READ_UNCOMMITTED);
-      }
-      unread.putAll(shuffleEnds);
-      unread
-          .keySet()
-          .removeIf(
-              partition ->
-                  partition.topic().equals(sightings) != (stage == InputWatch.Stage.ATTRIBUTE));
-    }
-    removeRead(unread);
-    return unread;
+  @Override
+  public Map<TopicPartition, Long> read() {
+    return Map.copyOf(read);
   }
 
-  void removeRead(Map<TopicPartition, Long> ends) {
-    ends.entrySet().removeIf(end -> read.getOrDefault(end.getKey(), 0L) >= end.getValue());
+  // Uncommitted, because committed records can lie behind an open transaction, and a producer
+  // learns of its commit before the partitions do.
+  @Override
+  public Map<TopicPartition, Long> ends(Stage stage) {
+    if (stage == Stage.READ) {
+      return offsets().ends(inputPartitions, IsolationLevel.READ_UNCOMMITTED);
+    }
+    if (shuffleEnds == null) {
+      shuffleEnds = offsets().ends(shufflePartitions, IsolationLevel.READ_UNCOMMITTED);
+    }
+    Map<TopicPartition, Long> ends = new HashMap<>(shuffleEnds);
+    ends.keySet()
+        .removeIf(partition -> partition.topic().equals(sightings) != (stage == Stage.ATTRIBUTE));
+    return ends;
+  }
+
+  @Override
+  public Map<TopicPartition, Long> readableInputEnds() {
+    return offsets().ends(inputPartitions, IsolationLevel.READ_COMMITTED);
   }
 
   private Set<TopicPartition> assignedInputs() {

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How far one task has read its shuffle. It knows that sooner than a commit shows it. */
 final class TaskPosition implements AutoCloseable {
-  private final InputWatch.Stage stage;
+  private final Stage stage;
   private final ProcessorContext<?, ?> context;
   private final List<InputWatch> joined = new ArrayList<>();
   private long position;
 
-  TaskPosition(InputWatch.Stage stage, ProcessorContext<?, ?> context) {
+  TaskPosition(Stage stage, ProcessorContext<?, ?> context) {
     this.stage = stage;
     this.context = context;
   }
@@ -31,7 +31,7 @@ final class TaskPosition implements AutoCloseable {
     joined.add(watch);
     return new Progress() {
       /** It keeps to one mark until it passes it, as newer ones could stay ahead for ever. */
-      private InputWatch.@Nullable Mark awaited;
+      private Marks.@Nullable Mark awaited;
 
       private long reached;
 
@@ -39,9 +39,9 @@ final class TaskPosition implements AutoCloseable {
       public boolean reached(long time) {
         while (time > reached) {
           if (awaited == null) {
-            awaited = watch.firstSince(stage, time);
+            awaited = watch.marks().firstSince(stage, time);
           }
-          if (awaited == null || !hasRead(awaited)) {
+          if (awaited == null || !hasRead(awaited, watch.marks())) {
             watch.demand(time);
             return false;
           }
@@ -53,10 +53,10 @@ final class TaskPosition implements AutoCloseable {
     };
   }
 
-  private boolean hasRead(InputWatch.Mark mark) {
-    return mark.unread().entrySet().stream()
+  private boolean hasRead(Marks.Mark mark, Marks marks) {
+    return mark.ends().entrySet().stream()
         .filter(end -> end.getKey().partition() == context.taskId().partition())
-        .allMatch(end -> position >= end.getValue());
+        .allMatch(end -> Math.max(position, marks.readTo(end.getKey())) >= end.getValue());
   }
 
   @Override

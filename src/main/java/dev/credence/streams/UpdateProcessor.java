@@ -43,14 +43,14 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     Table queues = new StoreTable(context.getStateStore(wiring.name(InternalTopic.QUEUES)));
     forwarder = new Forwarder(wiring, context);
     shard = new Shard(wiring.settings().rules(), keys, queues, heapBudget, forwarder, now);
-    position = new TaskPosition(InputWatch.Stage.UPDATE, context);
+    position = new TaskPosition(Stage.UPDATE, context);
     expiryProgress = position.against(wiring.expiryWatch());
     requestProgress =
         BatchInterceptor.isInstalled(context)
             ? position.against(wiring.requestWatch())
             : time -> true;
     pace = new Pace(wiring, context);
-    turns = new PublishingTurns(wiring);
+    turns = new PublishingTurns(wiring.pressure(), wiring.settings().rules().snapshotInterval());
     publishing = new Alarm(context, this::publish);
     answering = new Alarm(context, this::answer);
     setAlarms(now);
@@ -65,14 +65,14 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     } else if (parcel.length > 0) {
       shard.accept(parcel, now, requestProgress, Budget.of(SLICE));
     }
-    wiring.activity().finishedParcel(parcel);
+    wiring.pressure().finishedParcel(parcel);
     position.advance(record);
     answer(now);
   }
 
   private void answer(long now) {
     if (shard.hasWaiting()) {
-      wiring.activity().sawRequest(now);
+      wiring.pressure().sawRequest(now);
       shard.answerWaiting(now, requestProgress, Budget.of(SLICE));
     }
     finish(now);
@@ -86,7 +86,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
 
   private void finish(long now) {
     if (forwarder.takeDecided()) {
-      wiring.activity().sawRequest(now);
+      wiring.pressure().sawRequest(now);
       pace.wrote(now);
     } else if (forwarder.takePublished()) {
       pace.wroteNothingUrgent(now);

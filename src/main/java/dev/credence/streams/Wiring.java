@@ -5,7 +5,6 @@ import dev.credence.config.Topic;
 import dev.credence.kafka.InternalTopic;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 
@@ -19,7 +18,10 @@ record Wiring(
     String prefix,
     InputWatch requestWatch,
     InputWatch expiryWatch,
-    Activity activity) {
+    Activity activity,
+    Pressure pressure) {
+  private static final long REQUESTS_PATIENCE_MILLIS = 250;
+
   static Wiring service(Settings settings) {
     return of(settings, "", settings.countedTopics());
   }
@@ -29,14 +31,18 @@ record Wiring(
     return of(settings, settings.name() + "-", Set.of());
   }
 
-  /** Some producer's open transaction must not hold a decision up, but it may hide a reward. */
+  /**
+   * Some producer's open transaction must not hold a decision up for long, but it may hide a
+   * reward.
+   */
   private static Wiring of(Settings settings, String prefix, Set<String> inputs) {
     return new Wiring(
         settings,
         prefix,
-        new InputWatch(new StageOffsets.Scope(prefix, inputs, IsolationLevel.READ_COMMITTED)),
-        new InputWatch(new StageOffsets.Scope(prefix, inputs, IsolationLevel.READ_UNCOMMITTED)),
-        new Activity());
+        new InputWatch(new StageOffsets.Scope(prefix, inputs, REQUESTS_PATIENCE_MILLIS)),
+        new InputWatch(new StageOffsets.Scope(prefix, inputs, Long.MAX_VALUE)),
+        new Activity(),
+        new Pressure());
   }
 
   @SuppressWarnings("removal") // The deprecated method is still the interface's abstract one.

@@ -160,16 +160,28 @@ class ShardTest {
   }
 
   @Test
-  void aRepeatCountsInLaterBatchesAndAfterAForget() {
+  void aRepeatCountsInLaterBatchesAfterAForgetAndInAnotherIntake() {
     Rig rig = new Rig("");
-    Repeat repeat = requireNonNull(rig.intake.repeatOf(Observation.counted("k", 1, 3)));
+    Repeat repeat = requireNonNull(Intake.repeatOf(Observation.counted("k", 1, 3)));
     rig.intake.addAgain(repeat, -1, rig.now);
     rig.intake.add(new Forget("k", null), rig, rig.now);
     rig.intake.addAgain(repeat, -1, rig.now);
     assertThat(rig.send().publish().counts()).containsEntry("k", "1/3");
     rig.intake.addAgain(repeat, -1, rig.now);
     assertThat(rig.send().publish().counts()).containsEntry("k", "2/6");
-    assertThat(rig.intake.repeatOf(Observation.of("k", true).withTrialId("once"))).isNull();
+    for (int restart = 0; restart < 2; restart++) {
+      rig.restart("");
+      rig.intake.addAgain(repeat, -1, rig.now);
+      rig.send();
+    }
+    assertThat(rig.publish().counts()).containsEntry("k", "4/12");
+    assertThat(Intake.repeatOf(Observation.of("k", true).withTrialId("once"))).isNull();
+  }
+
+  @Test
+  void publishingKeepsTheRecordOfAFinishedSweep() {
+    Rig rig = new Rig("").publish().send(Observation.of("k", true)).publish();
+    assertThat(rig.tables.get(0).get(0).get(Section.SETTINGS.key())).isNotNull();
   }
 
   @Test

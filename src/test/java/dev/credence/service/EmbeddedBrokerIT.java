@@ -1,5 +1,6 @@
 package dev.credence.service;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.broker.Ports;
@@ -15,11 +16,15 @@ import dev.credence.message.Reject;
 import dev.credence.message.Reward;
 import dev.credence.message.Snapshot;
 import dev.credence.streams.Credence;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serdes;
@@ -95,13 +100,24 @@ class EmbeddedBrokerIT extends BrokerSuite {
 
   @Test
   void theDemoFindsAWinnerFiresAnAlertAndLeavesNothingBehind(@TempDir Path folder) {
+    List<Path> before = demoFolders();
     try (Child demo = Child.credence(folder, "demo", "--http-port=0").awaitRunning()) {
       Bed.eventually(
           () -> assertThat(demo.output()).contains("free-shipping is the best", "is firing"));
+      assertThat(demoFolders()).hasSize(before.size() + 1);
       demo.stop();
       assertThat(demo.output()).doesNotContain("Exception");
-      assertThat(folder.resolve("credence-data")).doesNotExist();
+      assertThat(demoFolders()).hasSameElementsAs(before);
     }
+  }
+
+  private static List<Path> demoFolders() {
+    return Stream.of(
+            requireNonNull(
+                FileUtils.getTempDirectory()
+                    .listFiles((parent, name) -> name.startsWith("credence-demo"))))
+        .map(File::toPath)
+        .toList();
   }
 
   @Test

@@ -87,6 +87,28 @@ class InputFaultsIT {
   }
 
   @Test
+  void aDecisionWaitsBrieflyForAnOpenTransaction(@TempDir Path folder) {
+    try (Bed bed = new Bed(folder, Brokers.shared(), "");
+        Producer<byte[], byte[]> producer =
+            bed.clients.producer(
+                Map.of("transactional.id", bed.name, "transaction.timeout.ms", 600_000))) {
+      bed.start("one");
+      producer.initTransactions();
+      producer.beginTransaction();
+      Clients.await(
+          producer.send(
+              new ProducerRecord<>(
+                  bed.topic(Topic.OBSERVATIONS), JsonOutput.encode(Observation.of("k", true)))),
+          "send");
+      bed.send(Request.of("k").withArms(List.of("a")));
+      Bed.eventually(() -> assertThat(bed.records(Topic.DECISIONS)).hasSize(1));
+      assertThat(bed.records(Topic.SNAPSHOTS)).isEmpty();
+      producer.commitTransaction();
+      bed.awaitCounts(Map.of("k", new Counts(1, 1)));
+    }
+  }
+
+  @Test
   void aCompactedInputCountsWhatIsLeftOfIt(@TempDir Path folder) {
     try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
       String topic = bed.name + "-compacted";

@@ -69,10 +69,11 @@ class ProcessFaultsIT {
         Load load = new Load(bed)) {
       Child instance = bed.start("one");
       Bed.eventually(() -> assertThat(bed.records(Topic.SNAPSHOTS)).isNotEmpty());
-      load.close();
-      Thread.sleep(2000);
       broker.kill();
+      // Long enough for the keys that changed last to fall due, which opens a transaction.
+      Thread.sleep(1500);
       instance.stop();
+      assertThat(folder.resolve("one")).isDirectoryRecursivelyContaining("glob:**/in-doubt");
       try (Child again = Brokers.separate(folder, "broker", port).awaitRunning()) {
         bed.configure("");
         bed.start("one");

@@ -56,7 +56,6 @@ class RepeatedValuesTest {
   @Property(seed = "1", tries = 20)
   void aValueIsFoundOnlyAsItself(@ForAll long seed) {
     Random random = new Random(seed);
-    Intake intake = new Intake(Settings.defaults().rules());
     RepeatedValues repeated = new RepeatedValues();
     Map<ByteBuffer, Repeat> remembered = new HashMap<>();
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
@@ -68,7 +67,7 @@ class RepeatedValuesTest {
         repeated.remember(
             value.clone(),
             remembered.computeIfAbsent(
-                ByteBuffer.wrap(value), unused -> intake.repeatOf(Observation.of("k", true))));
+                ByteBuffer.wrap(value), unused -> Intake.repeatOf(Observation.of("k", true))));
       }
     }
     @Nullable Repeat[] found = new Repeat[records.size()];
