@@ -63,10 +63,10 @@ class ProcessFaultsIT {
   void theBrokerStopsFirstAndThenCredenceIsClosedAndRestarted(@TempDir Path folder)
       throws InterruptedException {
     int port = Ports.orAnyFree(0);
-    String yaml = "kafka: {commit.interval.ms: 5000, producer.max.block.ms: 2000}";
     try (Child broker = Brokers.separate(folder, "broker", port).awaitRunning();
-        Bed bed = new Bed(folder, "127.0.0.1:" + port, yaml);
+        Bed bed = new Bed(folder, "127.0.0.1:" + port, "");
         Load load = new Load(bed)) {
+      bed.configure("kafka: {producer.max.block.ms: 2000}");
       Child instance = bed.start("one");
       Bed.eventually(() -> assertThat(bed.records(Topic.SNAPSHOTS)).isNotEmpty());
       broker.kill();
