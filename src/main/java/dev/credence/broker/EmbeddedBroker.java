@@ -37,8 +37,10 @@ public final class EmbeddedBroker implements AutoCloseable {
           Map.entry("log.flush.interval.messages", "1"),
           // If the offsets expired while the counts stayed, the inputs would count twice.
           Map.entry("offsets.retention.minutes", String.valueOf(Integer.MAX_VALUE)),
-          // After a kill, the new broker must wait for its predecessor's session to end.
-          Map.entry("broker.session.timeout.ms", "3000"),
+          // The partitions must never lose their leader while it runs; see PredecessorFence.
+          Map.entry("broker.session.timeout.ms", String.valueOf(Integer.MAX_VALUE)),
+          Map.entry("controlled.shutdown.enable", "false"),
+          // A new broker leads nothing until its second heartbeat.
           Map.entry("broker.heartbeat.interval.ms", "250"),
           // A transaction often starts while the one before it is still being completed.
           Map.entry("add.partitions.to.txn.retry.backoff.ms", "2"),
@@ -90,7 +92,9 @@ public final class EmbeddedBroker implements AutoCloseable {
           "PLAINTEXT://" + HOST + ":" + clientPort + "," + CONTROLLER + "://" + controller);
       config.put("controller.quorum.voters", "1@" + controller);
       config.putAll(overrides);
-      if (!hasData(dataDir)) {
+      if (hasData(dataDir)) {
+        PredecessorFence.run(logs, HOST + ":" + Ports.orAnyFree(0));
+      } else {
         format(logs, config);
       }
       KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
