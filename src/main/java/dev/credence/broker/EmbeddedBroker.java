@@ -19,7 +19,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 /** One KRaft node on the loopback address, which keeps its data across restarts. */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
-  private static final String CONTROLLER = "CONTROLLER";
+  static final String CONTROLLER = "CONTROLLER";
 
   private static final Map<String, String> SINGLE_NODE =
       Map.ofEntries(
@@ -40,7 +40,7 @@ public final class EmbeddedBroker implements AutoCloseable {
           // The partitions must never lose their leader while it runs; see PredecessorFence.
           Map.entry("broker.session.timeout.ms", String.valueOf(Integer.MAX_VALUE)),
           Map.entry("controlled.shutdown.enable", "false"),
-          // A new broker leads nothing until its second heartbeat.
+          // A new broker leads nothing until a heartbeat has unfenced it.
           Map.entry("broker.heartbeat.interval.ms", "250"),
           // A transaction often starts while the one before it is still being completed.
           Map.entry("add.partitions.to.txn.retry.backoff.ms", "2"),

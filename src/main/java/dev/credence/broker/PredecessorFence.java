@@ -37,13 +37,20 @@ final class PredecessorFence {
     KafkaConfig config =
         new KafkaConfig(
             Map.of(
-                "process.roles", "controller",
-                "node.id", "1",
-                "log.dirs", logs.toString(),
-                "controller.listener.names", "CONTROLLER",
-                "listeners", "CONTROLLER://" + address,
-                "controller.quorum.voters", "1@" + address,
-                "broker.session.timeout.ms", "50"),
+                "process.roles",
+                "controller",
+                "node.id",
+                "1",
+                "log.dirs",
+                logs.toString(),
+                "controller.listener.names",
+                EmbeddedBroker.CONTROLLER,
+                "listeners",
+                EmbeddedBroker.CONTROLLER + "://" + address,
+                "controller.quorum.voters",
+                "1@" + address,
+                "broker.session.timeout.ms",
+                "50"),
             false);
     try (Metrics metrics = new Metrics()) {
       ControllerServer controller = controller(config, metrics);

@@ -53,9 +53,7 @@ final class AlertScreen {
   private static boolean isNearChange(Model model, AlertRule rule, Case rounded) {
     double probability =
         rule.probability(model.grid().posterior(rounded.successes, rounded.failures));
-    return rounded.firing
-        ? probability < AlertRule.RESOLVES_UNDER + MARGIN
-        : probability > rule.confidence() - MARGIN;
+    return rule.changes(rounded.firing, probability + (rounded.firing ? -MARGIN : MARGIN));
   }
 
   /** Keeps some leading bits of a count, and no fraction. */

@@ -35,10 +35,13 @@ final class Alerts {
 
   private void check(String key, ArmState arm, AlertRule rule, double probability, long time) {
     boolean firing = arm.firing.contains(rule.name());
-    if (!firing && probability >= rule.confidence()) {
-      fire(key, arm, rule.name(), probability, time);
-    } else if (firing && probability < AlertRule.RESOLVES_UNDER) {
+    if (!rule.changes(firing, probability)) {
+      return;
+    }
+    if (firing) {
       resolve(key, arm, rule.name(), probability, time);
+    } else {
+      fire(key, arm, rule.name(), probability, time);
     }
   }
 

@@ -59,11 +59,9 @@ public final class Analysis {
     for (Change change : checksAlerts ? changes : List.<Change>of()) {
       KeyState state = ledger.current(change.key());
       ArmState arm = change instanceof Change.Delta delta ? state.arm(delta.arm()) : null;
-      boolean mayChange = arm != null && screen.mayChange(state, arm);
-      if (mayChange || !state.erased.isEmpty()) {
-        publisher.checkAlerts(
-            state, mayChange ? List.of(arm) : List.of(), state.size() == 0 ? now : state.clock);
-      }
+      List<ArmState> toCheck =
+          arm != null && screen.mayChange(state, arm) ? List.of(arm) : List.of();
+      publisher.checkAlerts(state, toCheck, state.size() == 0 ? now : state.clock);
     }
   }
 

@@ -11,4 +11,9 @@ public record AlertRule(String name, boolean above, double limit, double confide
   public double probability(Posterior posterior) {
     return above ? posterior.above(limit) : posterior.below(limit);
   }
+
+  /** Returns true if this probability fires a quiet alert, or resolves one that is firing. */
+  public boolean changes(boolean firing, double probability) {
+    return firing ? probability < RESOLVES_UNDER : probability >= confidence;
+  }
 }
