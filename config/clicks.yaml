@@ -7,7 +7,7 @@ inputs:
   - topic: web-events
     where: {type: click}
     as: rewards
-    fields: {trialId: impression_id, time: ts}
+    fields: {trialId: impression_id, arm: banner, time: ts}
 
 attribution: {window: 30m}
 

@@ -2,6 +2,7 @@ package dev.credence.app;
 
 import dev.credence.config.Settings;
 import dev.credence.kafka.Clients;
+import dev.credence.kafka.ClusterProblem;
 import dev.credence.streams.Credence;
 import java.io.IOException;
 import java.io.UncheckedIOException;

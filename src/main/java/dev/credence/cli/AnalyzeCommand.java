@@ -9,10 +9,9 @@ import dev.credence.format.EventFile;
 import dev.credence.format.EventKind;
 import dev.credence.message.Observation;
 import dev.credence.model.Rules;
+import dev.credence.posterior.Goal;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,6 +28,13 @@ final class AnalyzeCommand implements Callable<Integer> {
       paramLabel = "WHAT",
       description = "table (the default), or as JSON Lines: snapshots, weights or alerts.")
   private Report.@Nullable Kind print;
+
+  @Option(
+      names = "--goal",
+      paramLabel = "GOAL",
+      description =
+          "max if the highest rate is the best, as with clicks, or min if the lowest is, as with defects (default: the model's goal, or max).")
+  private @Nullable Goal goal;
 
   @Option(
       names = "--rewards",
@@ -53,7 +59,8 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Rules rules = config.load().rules();
+    Rules configured = config.load().rules();
+    Rules rules = goal == null ? configured : configured.withGoal(goal);
     Report.Kind kind = requireNonNullElse(print, exact ? Report.Kind.SNAPSHOTS : Report.Kind.TABLE);
     if (exact && kind != Report.Kind.SNAPSHOTS) {
       throw new IllegalArgumentException("--exact goes with --print snapshots");
@@ -62,9 +69,9 @@ final class AnalyzeCommand implements Callable<Integer> {
     Report report = new Report(kind, exact, options.skipBad, rules, terminal);
     Analysis analysis =
         new Analysis(rules, kind == Report.Kind.ALERTS || kind == Report.Kind.TABLE, report, now);
-    read(file, options.format(EventKind.OBSERVATIONS), analysis, now);
+    read(file, options.format(EventKind.OBSERVATIONS), analysis);
     if (rewards != null) {
-      read(rewards, options.rewardsFormat(), analysis, now);
+      read(rewards, options.rewardsFormat(), analysis);
     }
     analysis.finish();
     report.finish();
@@ -75,28 +82,17 @@ final class AnalyzeCommand implements Callable<Integer> {
     return 0;
   }
 
-  private void read(String name, EventFile format, Analysis analysis, long now) throws IOException {
-    Instant clock = Instant.ofEpochMilli(now);
-    AtomicLong future = new AtomicLong();
+  private void read(String name, EventFile format, Analysis analysis) throws IOException {
+
     FileReading.read(
         name,
         format,
         options.skipBad,
         terminal,
         (event, line) -> {
-          if (event instanceof Observation seen && seen.time() != null) {
-            anyTime = true;
-            if (seen.time().isAfter(clock)) {
-              future.incrementAndGet();
-            }
-          }
+          anyTime |= event instanceof Observation seen && seen.time() != null;
           analysis.add(event, new Row(name, line));
         });
-    if (future.get() > 0) {
-      terminal.say(
-          "%,d rows of %s have a time in the future, and count as happening now."
-              .formatted(future.get(), name));
-    }
   }
 
   private record Row(String file, long line) implements Envelope {

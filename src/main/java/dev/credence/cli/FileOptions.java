@@ -9,6 +9,7 @@ import dev.credence.format.Mapping;
 import dev.credence.format.Outcomes;
 import dev.credence.format.Times;
 import java.nio.charset.Charset;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -81,8 +82,7 @@ final class FileOptions {
   @Option(
       names = "--time-format",
       paramLabel = "PATTERN",
-      description =
-          "Such as \"dd/MM/yyyy HH:mm\" (default: ISO 8601, or epoch seconds or milliseconds).")
+      description = "Such as \"dd/MM/yyyy HH:mm\" (default: ISO 8601, or an epoch number).")
   private @Nullable String timeFormat;
 
   @Option(
@@ -120,8 +120,8 @@ final class FileOptions {
   }
 
   /**
-   * A rewards file beside the main one shares its spelling and its id and time columns, but no
-   * others.
+   * A rewards file beside the main one shares its spelling, its id and time columns and, if it has
+   * them, its arm columns.
    */
   EventFile rewardsFormat() {
     Map<Field, List<String>> fields = fields();
@@ -142,7 +142,8 @@ final class FileOptions {
             constantKey,
             null,
             new Outcomes(trueWhen, falseWhen),
-            new Times(timeFormat, timeZone));
+            Times.inFile(timeFormat, timeZone, Instant.now()),
+            kind == EventKind.REWARDS ? arm : List.of());
     return new EventFile(
         mapping, encoding, delimiter(), names.stream().map(String::strip).toList());
   }

@@ -15,7 +15,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 
 /** One reading of a file for a command: it shows progress, and stops at bad rows or skips them. */
 final class FileReading implements EventSink {
-  private static final int BAD_ROWS_SHOWN = 5;
+  private static final int ROWS_SHOWN = 5;
 
   private final String name;
   private final boolean skipBad;
@@ -24,6 +24,7 @@ final class FileReading implements EventSink {
   private final Supplier<String> shareRead;
   private long rows;
   private long skipped;
+  private long totals;
 
   private FileReading(
       String name,
@@ -87,13 +88,25 @@ final class FileReading implements EventSink {
               : "";
       throw new BadFile(line, bad.getMessage() + advice);
     }
-    if (++skipped <= BAD_ROWS_SHOWN) {
+    if (++skipped <= ROWS_SHOWN) {
       terminal.say("Skipping " + name + ", line " + line + ": " + bad.getMessage());
+    }
+  }
+
+  @Override
+  public void total(String label, long line) {
+    if (++totals <= ROWS_SHOWN) {
+      terminal.say(
+          "Leaving out %s, line %d: %s is a row of totals."
+              .formatted(name, line, BadInput.quote(label)));
     }
   }
 
   private void finish() {
     terminal.endProgress();
+    if (totals > ROWS_SHOWN) {
+      terminal.say("Rows of totals left out of %s: %,d.".formatted(name, totals));
+    }
     if (skipped > 0) {
       terminal.say("Bad rows skipped in %s: %,d.".formatted(name, skipped));
     }

@@ -8,18 +8,18 @@ import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
+import dev.credence.model.Policy;
 import dev.credence.model.Rules;
+import dev.credence.posterior.Goal;
 import dev.credence.posterior.Grid;
 import dev.credence.posterior.Posterior;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Posteriors as a table for people. */
 final class PosteriorTable {
@@ -32,7 +32,8 @@ final class PosteriorTable {
       Counts inUse,
       double mean,
       Estimate.Interval interval,
-      boolean poorFit) {
+      boolean poorFit,
+      boolean mostlyPrior) {
     Subject subject() {
       return new Subject(key, arm);
     }
@@ -49,6 +50,7 @@ final class PosteriorTable {
   private final Rules rules;
   private final List<Row> rows = new ArrayList<>();
   private final Map<Subject, Double> pBest = new HashMap<>();
+  private final Set<Subject> newArms = new HashSet<>();
   private final Map<Subject, Set<String>> firing = new HashMap<>();
 
   PosteriorTable(Rules rules) {
@@ -70,14 +72,28 @@ final class PosteriorTable {
             inUse,
             estimate.mean(),
             estimate.credibleInterval(),
-            estimate.poorFit()));
+            estimate.poorFit(),
+            estimate.mostlyPrior()));
   }
 
+  /** Arms with too few trials are left out of the comparison, or their prior would win it. */
   void add(Weights weights) {
+    boolean anyLeftOut =
+        weights.choices().stream()
+            .anyMatch(choice -> choice.isNew() || choice.pBestTried() != null);
+    Map<Subject, Double> compared = new HashMap<>();
     for (Choice choice : weights.choices()) {
-      if (choice.pBest() != null) {
-        pBest.put(new Subject(weights.key(), choice.choice()), choice.pBest());
+      Subject arm = new Subject(weights.key(), choice.choice());
+      Double chance = anyLeftOut ? choice.pBestTried() : choice.pBest();
+      if (chance != null) {
+        compared.put(arm, chance);
       }
+      if (choice.isNew()) {
+        newArms.add(arm);
+      }
+    }
+    if (compared.size() > 1) {
+      pBest.putAll(compared);
     }
   }
 
@@ -118,9 +134,8 @@ final class PosteriorTable {
                 pictures.computeIfAbsent(
                     new Belief(rules.modelFor(row.key).grid(), row.inUse),
                     belief -> sparkline.draw(belief.posterior())))
-        .right(
-            "P(best)",
-            row -> Optional.ofNullable(pBest.get(row.subject())).map(Rates::chance).orElse(""))
+        .right("P(highest)", row -> chanceOfBest(row, Goal.MAX))
+        .right("P(lowest)", row -> chanceOfBest(row, Goal.MIN))
         .left("note", this::note)
         .print(rows, terminal);
   }
@@ -137,10 +152,27 @@ final class PosteriorTable {
         : count(Math.round(row.inUse.successes())) + " of " + count(Math.round(row.inUse.trials()));
   }
 
+  private String chanceOfBest(Row row, Goal goal) {
+    Double chance = pBest.get(row.subject());
+    return chance != null
+            && rules.modelFor(row.key).policy() instanceof Policy.Arms arms
+            && arms.goal() == goal
+        ? Rates.chance(chance)
+        : "";
+  }
+
   private String note(Row row) {
-    Stream<String> alerts =
-        firing.getOrDefault(row.subject(), Set.of()).stream().map(name -> "ALERT " + name);
-    return Stream.concat(alerts, Stream.ofNullable(row.poorFit ? "the model fits poorly" : null))
-        .collect(Collectors.joining(", "));
+    List<String> notes = new ArrayList<>();
+    firing.getOrDefault(row.subject(), Set.of()).forEach(name -> notes.add("ALERT " + name));
+    if (newArms.contains(row.subject())) {
+      notes.add("new: too few trials to compare");
+    }
+    if (row.mostlyPrior) {
+      notes.add("mostly prior");
+    }
+    if (row.poorFit) {
+      notes.add("the model fits poorly");
+    }
+    return String.join(", ", notes);
   }
 }

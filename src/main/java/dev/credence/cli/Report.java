@@ -1,7 +1,9 @@
 package dev.credence.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.credence.engine.Origin;
 import dev.credence.engine.Outputs;
 import dev.credence.engine.Refusal;
 import dev.credence.format.JsonOutput;
@@ -28,6 +30,7 @@ final class Report implements Outputs {
   }
 
   private static final int MOST_EXACT_TRIALS = 10_000;
+  private static final int UNMATCHED_SHOWN = 3;
 
   private final Kind kind;
   private final boolean exact;
@@ -97,7 +100,10 @@ final class Report implements Outputs {
   @Override
   public void refusal(Refusal refusal) {
     if (refusal.reason() == Reason.UNMATCHED_REWARD) {
-      unmatchedRewards++;
+      if (++unmatchedRewards <= UNMATCHED_SHOWN) {
+        Origin row = requireNonNull(refusal.origin());
+        terminal.say("%s, line %d: %s".formatted(row.topic(), row.offset(), refusal.message()));
+      }
       return;
     }
     String message =

@@ -44,6 +44,14 @@ final class InputReader {
       }
       inputs.add(input);
     }
+    List<String> trialsArm = armOfTrials(inputs);
+    inputs.replaceAll(
+        input ->
+            input.mapping().kind() == EventKind.REWARDS
+                    && !input.mapping().fields().containsKey(Field.ARM)
+                ? new Input(
+                    input.topic(), input.fromLatest(), input.mapping().withTrialsArm(trialsArm))
+                : input);
     for (EventKind kind : EventKind.values()) {
       String topic = requireNonNull(ownTopics.get(Topic.of(kind)));
       if (inputs.stream().noneMatch(input -> input.topic().equals(topic))) {
@@ -51,6 +59,23 @@ final class InputReader {
       }
     }
     return List.copyOf(inputs);
+  }
+
+  /**
+   * Returns where the inputs of trials have their arm, if they agree. Banners that are shown
+   * together often share an id, and a click that names one of them must not credit them all.
+   */
+  private static List<String> armOfTrials(List<Input> inputs) {
+    List<List<String>> sources =
+        inputs.stream()
+            .map(Input::mapping)
+            .filter(mapping -> mapping.kind() == EventKind.OBSERVATIONS)
+            .map(Mapping::fields)
+            .filter(fields -> fields.containsKey(Field.ARM))
+            .map(fields -> requireNonNull(fields.get(Field.ARM)))
+            .distinct()
+            .toList();
+    return sources.size() == 1 ? sources.get(0) : List.of();
   }
 
   /** What an input counts, however it is spelt. */
@@ -116,7 +141,8 @@ final class InputReader {
                     new Outcomes(input.get("trueWhen").texts(), input.get("falseWhen").texts()),
                     new Times(
                         input.get("timeFormat").optional(Setting::text).orElse(null),
-                        input.get("timeZone").optional(Setting::text).orElse("UTC"))));
+                        input.get("timeZone").optional(Setting::text).orElse("UTC")),
+                    List.of()));
     return new Input(
         topic,
         input

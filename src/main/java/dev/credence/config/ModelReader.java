@@ -23,6 +23,11 @@ final class ModelReader {
   private static final int MOST_LEVELS = 100;
   private static final int MOST_ALERTS = 100;
 
+  /**
+   * Raise this when the same settings give other output, so that quiet keys are published again.
+   */
+  private static final int OUTPUT_REVISION = 1;
+
   private ModelReader() {}
 
   /** Returns the models in order, and last the default one for all other keys. */
@@ -66,6 +71,7 @@ final class ModelReader {
         name,
         new KeyPattern(pattern),
         grid,
+        grid.priorStrength(),
         model.get("memory").optional(ModelReader::memory).orElse(Memory.ALL),
         model
             .get("expireAfter")
@@ -76,12 +82,13 @@ final class ModelReader {
         model.get("credibleMass").optional(mass -> Values.between(mass, 0, 1)).orElse(0.95),
         levels,
         alerts(model, grid),
-        PolicyReader.read(model, levels),
+        PolicyReader.read(model, grid, levels),
         decisions.get("onUpdate").optional(Values::flag).orElse(false),
         // Printing JSON loads much of Jackson, which a short command with no settings can do
         // without.
         StableHash.of(
-            publishGrid ? 1 : 0, model.entries().isEmpty() ? "{}" : Values.json(model).toString()));
+            2 * OUTPUT_REVISION + (publishGrid ? 1 : 0),
+            model.entries().isEmpty() ? "{}" : Values.json(model).toString()));
   }
 
   private static Memory memory(Setting memory) {

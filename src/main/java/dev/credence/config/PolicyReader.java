@@ -6,6 +6,7 @@ import dev.credence.message.Limits;
 import dev.credence.model.Level;
 import dev.credence.model.Policy;
 import dev.credence.posterior.Goal;
+import dev.credence.posterior.Grid;
 import dev.credence.probability.Discrete;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.Locale;
 final class PolicyReader {
   private PolicyReader() {}
 
-  static Policy read(Setting model, List<Level> levels) {
+  static Policy read(Setting model, Grid grid, List<Level> levels) {
     Setting decisions = model.get("decisions");
     Setting actions = decisions.get("actions");
     if (!actions.isSet()) {
@@ -27,7 +28,8 @@ final class PolicyReader {
                   goal -> Goal.valueOf(Values.oneOf(goal, "max", "min").toUpperCase(Locale.ROOT)))
               .orElse(Goal.MAX),
           decisions.get("explore").optional(Values::probability).orElse(0.0),
-          Values.names(decisions.get("arms"), Limits.ARMS, arm -> arm).stream().sorted().toList());
+          Values.names(decisions.get("arms"), Limits.ARMS, arm -> arm).stream().sorted().toList(),
+          grid.isContinuous() && !model.get("prior").isSet());
     }
     for (String forArms : List.of("goal", "explore", "arms")) {
       if (decisions.get(forArms).isSet()) {

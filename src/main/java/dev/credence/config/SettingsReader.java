@@ -1,6 +1,7 @@
 package dev.credence.config;
 
 import dev.credence.message.BadInput;
+import dev.credence.model.Attribution;
 import dev.credence.model.Rules;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,11 +53,14 @@ final class SettingsReader {
             .orElse(0L),
         snapshots.get("interval").optional(Values::duration).orElse(Duration.ofSeconds(1)),
         publishGrid,
-        root.get("attribution")
-            .allow("window")
-            .get("window")
-            .optional(Values::duration)
-            .orElse(Duration.ofHours(1)));
+        attribution(root.get("attribution").allow("window", "grace")));
+  }
+
+  private static Attribution attribution(Setting given) {
+    Duration window = given.get("window").optional(Values::duration).orElse(Duration.ofHours(1));
+    return new Attribution(
+        window,
+        given.get("grace").optional(Values::duration).orElse(Attribution.defaultGrace(window)));
   }
 
   private static Settings.Topics topics(Setting topics, String prefix) {

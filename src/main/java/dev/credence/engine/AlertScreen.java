@@ -31,7 +31,7 @@ final class AlertScreen {
     List<AlertRule> rules = state.model.alerts();
     for (int i = 0; i < rules.size(); i++) {
       AlertRule rule = rules.get(i);
-      boolean firing = arm.firing.contains(rule.name());
+      boolean firing = arm.firing(rule.name()) != null;
       boolean upwards = rule.above() != firing;
       Case rounded =
           new Case(

@@ -1,7 +1,10 @@
 package dev.credence.engine;
 
 import dev.credence.message.Alert;
+import dev.credence.message.Counts;
 import dev.credence.model.AlertRule;
+import dev.credence.model.Memory;
+import dev.credence.posterior.Grid;
 import dev.credence.posterior.Posterior;
 import java.time.Instant;
 import java.util.List;
@@ -22,37 +25,58 @@ final class Alerts {
 
   void check(KeyState state, ArmState arm, Beliefs beliefs, long time) {
     List<AlertRule> rules = state.model.alerts();
-    for (String name : arm.firing) {
-      if (rules.stream().noneMatch(rule -> rule.name().equals(name))) {
-        resolve(state.key, arm, name, null, time);
+    for (FiringAlert alert : arm.firing) {
+      if (rules.stream().noneMatch(rule -> rule.name().equals(alert.name))) {
+        resolve(state.key, arm, alert.name, null, time);
       }
     }
     if (!rules.isEmpty()) {
       Posterior posterior = beliefs.of(state.model, arm.evidence.inUse(state.clock)).posterior();
-      rules.forEach(rule -> check(state.key, arm, rule, rule.probability(posterior), time));
+      rules.forEach(rule -> check(state, arm, rule, rule.probability(posterior), time));
     }
   }
 
-  private void check(String key, ArmState arm, AlertRule rule, double probability, long time) {
-    boolean firing = arm.firing.contains(rule.name());
-    if (!rule.changes(firing, probability)) {
-      return;
+  private void check(KeyState state, ArmState arm, AlertRule rule, double probability, long time) {
+    FiringAlert alert = arm.firing(rule.name());
+    boolean changes = rule.changes(alert != null, probability);
+    if (alert == null) {
+      if (changes) {
+        fire(state.key, arm, rule.name(), probability, time);
+      }
+    } else if (changes && hasRecovered(state, arm, rule, alert.recovery(arm.evidence))) {
+      resolve(state.key, arm, rule.name(), probability, time);
+    } else if (!changes || rule.isBreachedBy(alert.recovery(arm.evidence), state.model.grid())) {
+      alert.restartRecovery(arm.evidence);
     }
-    if (firing) {
-      resolve(key, arm, rule.name(), probability, time);
-    } else {
-      fire(key, arm, rule.name(), probability, time);
+  }
+
+  /** Returns true if the alert's probability has fallen because of trials, and not by fading. */
+  private static boolean hasRecovered(
+      KeyState state, ArmState arm, AlertRule rule, Counts recovery) {
+    Grid grid = state.model.grid();
+    if (state.model.memory().equals(Memory.ALL) || rule.isClearedBy(recovery, grid)) {
+      return true;
     }
+    // The counts in use may speak for a new rule, or for a batch that began badly and ended well.
+    Counts inUse = arm.evidence.inUse(state.clock);
+    return (state.modelChanged || recovery.trials() >= inUse.trials())
+        && rule.isClearedBy(inUse, grid);
   }
 
   void resolveAll(String key, ArmState arm, long time) {
-    arm.firing.forEach(name -> resolve(key, arm, name, null, time));
+    arm.firing.forEach(alert -> resolve(key, arm, alert.name, null, time));
   }
 
   private void fire(String key, ArmState arm, String name, double probability, long time) {
-    arm.firing = Stream.concat(arm.firing.stream(), Stream.of(name)).toList();
+    arm.firing =
+        Stream.concat(arm.firing.stream(), Stream.of(new FiringAlert(name, arm.evidence))).toList();
     Packer row =
-        Packer.versioned().text(key).text(arm.name).text(name).real(probability).number(time);
+        Packer.of(Format.FIRING_ALERT)
+            .text(key)
+            .text(arm.name)
+            .text(name)
+            .real(probability)
+            .number(time);
     table.put(
         Section.FIRING.key(key, arm.name, name),
         row.number(arm.evidence.successes()).number(arm.evidence.trials()).toBytes());
@@ -61,7 +85,7 @@ final class Alerts {
 
   private void resolve(
       String key, ArmState arm, String name, @Nullable Double probability, long time) {
-    arm.firing = arm.firing.stream().filter(other -> !other.equals(name)).toList();
+    arm.firing = arm.firing.stream().filter(other -> !other.name.equals(name)).toList();
     table.put(Section.FIRING.key(key, arm.name, name), null);
     report(key, arm, name, Alert.RESOLVED, probability, time);
   }
@@ -88,7 +112,7 @@ final class Alerts {
   /** Returns alerts that are firing, each as it was when it fired. */
   static List<Alert> firing(Table table, int limit) {
     return Section.scan(table, Section.FIRING.key(), null, limit).stream()
-        .map(row -> new Unpacker(row.value()))
+        .map(row -> new Unpacker(Format.FIRING_ALERT, row.value()))
         .map(
             in ->
                 new Alert(

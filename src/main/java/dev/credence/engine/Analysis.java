@@ -1,5 +1,7 @@
 package dev.credence.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.credence.message.Event;
 import dev.credence.model.Rules;
 import java.util.ArrayList;
@@ -30,8 +32,8 @@ public final class Analysis {
     this.outputs = outputs;
     Table keys = new HeapTable();
     intake = new Intake(rules);
-    attributor = new Attributor(rules, new HeapTable(), Long.MAX_VALUE, outputs::refusal);
-    ledger = new Ledger(new KeyStore(rules, keys), new Forgotten(keys));
+    attributor = new Attributor(rules, new HeapTable(), Long.MAX_VALUE, outputs::refusal, now);
+    ledger = new Ledger(new KeyStore(rules, keys), new Forgotten(rules, keys, now));
     publisher = new Publisher(rules, keys, outputs);
     checksAlerts =
         checkAlerts && rules.models().stream().anyMatch(model -> !model.alerts().isEmpty());
@@ -47,6 +49,7 @@ public final class Analysis {
 
   private void applyBatch() {
     apply(intake.changes);
+    intake.forgets.forEach(forget -> attributor.forget(forget, now));
     if (!intake.sightings.isEmpty()) {
       apply(attributor.match(intake.sightings, now));
     }
@@ -59,16 +62,21 @@ public final class Analysis {
     for (Change change : checksAlerts ? changes : List.<Change>of()) {
       KeyState state = ledger.current(change.key());
       ArmState arm = change instanceof Change.Delta delta ? state.arm(delta.arm()) : null;
-      List<ArmState> toCheck =
-          arm != null && screen.mayChange(state, arm) ? List.of(arm) : List.of();
-      publisher.checkAlerts(state, toCheck, state.size() == 0 ? now : state.clock);
+      boolean mayChange = arm != null && screen.mayChange(state, arm);
+      if (arm != null && !mayChange) {
+        arm.firing.forEach(alert -> alert.restartRecovery(arm.evidence));
+      }
+      publisher.checkAlerts(
+          state,
+          mayChange ? List.of(requireNonNull(arm)) : List.of(),
+          state.size() == 0 ? now : state.clock);
     }
   }
 
   /** Reports unmatched rewards, expires by the newest event time, and publishes in key order. */
   public void finish() {
     applyBatch();
-    attributor.expire(Long.MAX_VALUE, time -> true, () -> true);
+    attributor.expireAll();
     List<KeyState> states = new ArrayList<>(ledger.changed());
     states.sort(Comparator.comparing(state -> state.key));
     long newest = states.stream().mapToLong(state -> state.clock).max().orElse(0);

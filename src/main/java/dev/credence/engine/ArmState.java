@@ -15,8 +15,7 @@ final class ArmState {
   /** The latest stamp of any trial counted here. */
   long stamp;
 
-  /** The names of the alerts that are firing. */
-  List<String> firing = List.of();
+  List<FiringAlert> firing = List.of();
 
   boolean published;
   boolean changed;
@@ -38,13 +37,32 @@ final class ArmState {
 
   Packer write(Packer out) {
     evidence.write(out);
-    return out.number(stamp).texts(firing);
+    out.number(stamp).number(firing.size());
+    firing.forEach(alert -> out.text(alert.name));
+    firing.forEach(alert -> alert.writeRecovery(out));
+    return out;
+  }
+
+  @Nullable FiringAlert firing(String alertName) {
+    for (FiringAlert alert : firing) {
+      if (alert.name.equals(alertName)) {
+        return alert;
+      }
+    }
+    return null;
   }
 
   static ArmState read(String name, Unpacker in, Memory memory, long clock) {
     ArmState arm = new ArmState(name, Evidence.read(in).under(memory, clock));
     arm.stamp = in.number();
-    arm.firing = in.texts();
+    List<String> firing = in.texts();
+    if (!firing.isEmpty()) {
+      arm.firing = firing.stream().map(alert -> new FiringAlert(alert, arm.evidence)).toList();
+      // The first release stored only the names, so a recovery then starts at the stored counts.
+      if (in.hasMore()) {
+        arm.firing.forEach(alert -> alert.readRecovery(in));
+      }
+    }
     arm.published = true;
     return arm;
   }

@@ -25,21 +25,32 @@ public final class Attributor {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final Rules rules;
+  private final Forgotten forgotten;
   private final TrialStore store;
   private final Consumer<Refusal> refusals;
   private long nextExpiry;
 
   /** Resumes from what the table holds. The heap budget, in bytes, is for an index of the ids. */
-  public Attributor(Rules rules, Table table, long heapBudget, Consumer<Refusal> refusals) {
+  public Attributor(
+      Rules rules, Table table, long heapBudget, Consumer<Refusal> refusals, long now) {
     this.rules = rules;
     this.refusals = refusals;
-    store = new TrialStore(table, rules.attributionWindow().toMillis(), heapBudget);
+    forgotten = new Forgotten(rules, table, now);
+    store = new TrialStore(table, rules.attribution(), forgotten, heapBudget);
     findNextExpiry();
   }
 
   /** Takes a parcel from an {@link Intake}, and sends on what it changes. */
   public void accept(byte[] parcel, long now, int partitions, Parcel.Sink shards) {
-    Parcel.ofChanges(match(Parcel.sightings(parcel), now), partitions, shards);
+    if (Parcel.holds(Format.FORGETS, parcel)) {
+      Parcel.forgets(parcel).forEach(forget -> forget(forget, now));
+    } else {
+      Parcel.ofChanges(match(Parcel.sightings(parcel), now), partitions, shards);
+    }
+  }
+
+  void forget(Forgetting forget, long now) {
+    forgotten.mark(forget, now);
   }
 
   List<Change> match(List<Sighting> sightings, long now) {
@@ -70,7 +81,7 @@ public final class Attributor {
 
   /** Returns the earliest time at which {@link #expire} could have work. */
   public long nextExpiry() {
-    return nextExpiry;
+    return Math.min(nextExpiry, forgotten.nextSweep());
   }
 
   /** Drops what has waited long enough, for as long as the budget allows. */
@@ -79,22 +90,35 @@ public final class Attributor {
         && nextExpiry <= now
         && progress.reached(nextExpiry)
         && budget.getAsBoolean()) {
-      store.dropOldest(this::refuseUnmatched);
-      findNextExpiry();
+      dropOldest();
     }
+    // The marks of forgetting go only after the trials that they cover.
+    boolean more = nextExpiry > forgotten.nextSweep();
+    while (more && budget.getAsBoolean()) {
+      more = forgotten.sweep(now, progress);
+    }
+  }
+
+  /** Drops everything, at the end of a finite input. */
+  void expireAll() {
+    while (nextExpiry != NEVER) {
+      dropOldest();
+    }
+  }
+
+  private void dropOldest() {
+    store.dropOldest(this::refuseUnmatched);
+    findNextExpiry();
   }
 
   private void findNextExpiry() {
     OptionalLong oldest = store.oldestArrival();
     nextExpiry =
-        oldest.isEmpty() ? NEVER : oldest.getAsLong() + rules.attributionRetention().toMillis();
+        oldest.isEmpty() ? NEVER : oldest.getAsLong() + rules.attribution().retention().toMillis();
   }
 
   private void refuseUnmatched(Sighting.Claim claim) {
-    String message =
-        "no trial with the id "
-            + BadInput.quote(claim.id())
-            + " lies within attribution.window of this reward";
+    String message = UnmatchedRewards.explain(claim, rules.attribution());
     refusals.accept(
         new Refusal(Reason.UNMATCHED_REWARD, message, claim.origin(), claim.toReward()));
   }

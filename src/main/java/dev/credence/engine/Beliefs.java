@@ -78,6 +78,7 @@ final class Beliefs {
         levels,
         levels == null ? null : expectedRank(levels.values()),
         model.grid().fitsPoorly(counts.successes(), counts.failures()),
+        model.isMostlyPrior(counts),
         publishGrid ? posterior.support() : null,
         publishGrid ? posterior.probs() : null);
   }

@@ -4,16 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.message.BadInput;
 import dev.credence.message.Choice;
-import dev.credence.message.Counts;
 import dev.credence.message.Reason;
 import dev.credence.message.Weights;
 import dev.credence.model.Policy;
-import dev.credence.posterior.Posterior;
-import dev.credence.posterior.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs what a key can choose among. */
@@ -30,10 +26,7 @@ final class Choices {
     if (choices.isEmpty()) {
       return null;
     }
-    String goal =
-        state.model.policy() instanceof Policy.Arms arms
-            ? arms.goal().name().toLowerCase(Locale.ROOT)
-            : null;
+    String goal = state.model.policy() instanceof Policy.Arms arms ? arms.goal().label() : null;
     return new Weights(state.key, time, goal, choices);
   }
 
@@ -52,41 +45,19 @@ final class Choices {
     if (arms.isEmpty() && !state.namedArms().isEmpty()) {
       arms = state.namedArms().stream().map(arm -> arm.name).toList();
     }
-    return arms.isEmpty() ? List.of() : byThompsonSampling(state, policy, arms);
-  }
-
-  private List<Choice> byThompsonSampling(KeyState state, Policy.Arms policy, List<String> arms) {
-    List<Posterior> posteriors =
-        arms.stream().map(arm -> beliefs.of(state.model, state.inUse(arm)).posterior()).toList();
-    List<Standing> standings = Standing.among(posteriors, policy.goal());
-    List<Choice> choices = new ArrayList<>(arms.size());
-    for (int i = 0; i < arms.size(); i++) {
-      Standing standing = standings.get(i);
-      double probability =
-          policy.explore() / arms.size() + (1 - policy.explore()) * standing.pBest();
-      choices.add(
-          new Choice(
-              arms.get(i),
-              probability,
-              standing.pBest(),
-              standing.expectedLoss(),
-              posteriors.get(i).mean(),
-              null));
-    }
-    return List.copyOf(choices);
+    return arms.isEmpty()
+        ? List.of()
+        : new ThompsonSampling(beliefs, state, policy, arms).choices();
   }
 
   /** P(action) = Σ P(level) · P(action | level). */
   private List<Choice> byWeight(KeyState state, Policy.Actions policy) {
     List<Double> levels = List.of(1.0);
     if (policy.weights().size() > 1) {
-      Counts wholeKey =
-          state.arms().stream()
-              .map(arm -> arm.evidence.inUse(state.clock))
-              .reduce(Counts.NONE, Counts::plus);
+
       levels =
           List.copyOf(
-              requireNonNull(beliefs.of(state.model, wholeKey).estimate().levels()).values());
+              requireNonNull(beliefs.of(state.model, state.inUse()).estimate().levels()).values());
     }
     List<Choice> choices = new ArrayList<>();
     for (Policy.Action action : policy.actions()) {

@@ -1,68 +1,113 @@
 package dev.credence.engine;
 
+import dev.credence.model.Rules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers up to which stamp a key or an arm was forgotten, so that a trial still on its way, or a
- * later reward for one, does not bring it back.
+ * Remembers up to which stamp a key or an arm was forgotten. A shard uses that to drop a trial that
+ * was still on its way, and an attributor to let a forgotten trial's id count again.
  */
 final class Forgotten {
   private static final int PAGE = 256;
 
+  /** The latest forget of one key or arm. The first release stored no {@code writtenAt}. */
+  private record Mark(long stamp, long madeAt, long writtenAt) {
+    static final Mark NONE = new Mark(0, 0, 0);
+
+    static Mark read(byte @Nullable [] row) {
+      if (row == null) {
+        return NONE;
+      }
+      Unpacker in = new Unpacker(Format.FORGET_MARK, row);
+      return new Mark(in.number(), in.number(), in.hasMore() ? in.number() : 0);
+    }
+
+    byte[] toBytes() {
+      return Packer.of(Format.FORGET_MARK).number(stamp).number(madeAt).number(writtenAt).toBytes();
+    }
+
+    Mark latest(Mark other) {
+      return new Mark(
+          Math.max(stamp, other.stamp),
+          Math.max(madeAt, other.madeAt),
+          Math.max(writtenAt, other.writtenAt));
+    }
+  }
+
   private final Table table;
+
+  /** A mark must outlast every trial that it covers. */
+  private final long lifetime;
 
   /** Most installations never forget, and should not pay two lookups for every delta. */
   private boolean any;
 
+  private long sweepDue;
   private byte @Nullable [] sweptTo;
 
-  Forgotten(Table table) {
+  Forgotten(Rules rules, Table table, long now) {
     this.table = table;
+    lifetime = 2 * rules.attribution().retention().toMillis();
+    sweepDue = now;
     any = !page().isEmpty();
   }
 
-  boolean any() {
-    return any;
-  }
-
-  void mark(String key, @Nullable String arm, long stamp, long now) {
-    byte[] rowKey = arm == null ? Section.FORGOTTEN.key(key) : Section.FORGOTTEN.key(key, arm);
+  void mark(Forgetting forget, long now) {
+    byte[] rowKey =
+        forget.arm() == null
+            ? Section.FORGOTTEN.key(forget.key())
+            : Section.FORGOTTEN.key(forget.key(), forget.arm());
     table.put(
-        rowKey, Packer.versioned().number(Math.max(stamp, stampAt(rowKey))).number(now).toBytes());
+        rowKey,
+        new Mark(forget.stamp(), now, forget.writtenAt())
+            .latest(Mark.read(table.get(rowKey)))
+            .toBytes());
     any = true;
   }
 
-  boolean covers(Change.Delta delta) {
-    return any
-        && delta.stamp() != Change.UNSTAMPED
-        && (delta.stamp() <= stampAt(Section.FORGOTTEN.key(delta.key()))
-            || delta.stamp() <= stampAt(Section.FORGOTTEN.key(delta.key(), delta.arm())));
+  /** Returns true if an arm's evidence with this stamp was read before a forget of the arm. */
+  boolean covers(String key, String arm, long stamp) {
+    return stamp != Change.UNSTAMPED && stamp <= markOf(key, arm).stamp;
   }
 
-  /** Deletes some of the marks made before a time. Returns false once it has been through all. */
-  boolean sweep(long madeBefore) {
+  /** Returns true if the arm was forgotten by a record that was written after this time. */
+  boolean since(String key, String arm, long writtenAt) {
+    return writtenAt < markOf(key, arm).writtenAt;
+  }
+
+  private Mark markOf(String key, String arm) {
+    return any
+        ? Mark.read(table.get(Section.FORGOTTEN.key(key)))
+            .latest(Mark.read(table.get(Section.FORGOTTEN.key(key, arm))))
+        : Mark.NONE;
+  }
+
+  /** Returns the earliest time at which {@link #sweep} has work. */
+  long nextSweep() {
+    return any ? sweepDue : Long.MAX_VALUE;
+  }
+
+  /** Deletes a few of the old marks. Returns false if there is nothing that can be done now. */
+  boolean sweep(long now, Progress progress) {
+    if (nextSweep() > now || !progress.reached(sweepDue)) {
+      return false;
+    }
     List<Table.Row> rows = page();
     for (Table.Row row : rows) {
-      Unpacker in = new Unpacker(row.value());
-      in.number();
-      if (in.number() < madeBefore) {
+      if (Mark.read(row.value()).madeAt < sweepDue - lifetime) {
         table.put(row.key(), null);
       }
     }
     sweptTo = rows.isEmpty() ? null : rows.get(rows.size() - 1).key();
     if (rows.isEmpty()) {
       any = !page().isEmpty();
+      sweepDue = now + lifetime;
     }
-    return !rows.isEmpty();
+    return true;
   }
 
   private List<Table.Row> page() {
     return Section.scan(table, Section.FORGOTTEN.key(), sweptTo, PAGE);
-  }
-
-  private long stampAt(byte[] rowKey) {
-    byte[] row = table.get(rowKey);
-    return row == null ? 0 : new Unpacker(row).number();
   }
 }

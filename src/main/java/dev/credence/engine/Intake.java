@@ -1,5 +1,6 @@
 package dev.credence.engine;
 
+import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
@@ -21,9 +22,11 @@ public final class Intake {
 
   final List<Change> changes = new ArrayList<>();
   final List<Sighting> sightings = new ArrayList<>();
+  final List<Forgetting> forgets = new ArrayList<>();
   private final List<Ask> asks = new ArrayList<>();
   private final Sums sums;
   private long stamp;
+  private long replacedTimes;
 
   /** Creates an empty intake. */
   public Intake(Rules rules) {
@@ -38,10 +41,20 @@ public final class Intake {
       long time = timeOf(reward.time(), envelope.timestamp(), now);
       sightings.add(
           new Sighting.Claim(
-              reward.trialId(), time, reward.key(), reward.arm(), envelope.origin(), false));
+              reward.trialId(),
+              time,
+              reward.key(),
+              reward.arm(),
+              envelope.origin(),
+              false,
+              EventTime.writtenAt(envelope.timestamp(), now),
+              0));
     } else if (event instanceof Forget forget) {
       sums.close(forget.key());
       changes.add(new Change.Erase(forget.key(), forget.arm(), stampAt(now)));
+      forgets.add(
+          new Forgetting(
+              forget.key(), forget.arm(), stamp, EventTime.writtenAt(envelope.timestamp(), now)));
       stamp++;
     } else if (event instanceof Request request) {
       asks.add(new Ask(request, now, envelope.origin(), envelope.baggage()));
@@ -75,12 +88,15 @@ public final class Intake {
     }
   }
 
-  /** A time in the future would age all of a key's evidence at once, so it is not believed. */
-  private static long timeOf(@Nullable Instant stated, long timestamp, long now) {
-    if (stated != null && stated.getEpochSecond() <= now / 1000 && stated.toEpochMilli() <= now) {
-      return stated.toEpochMilli();
-    }
-    return timestamp >= 0 && timestamp <= now ? timestamp : now;
+  private long timeOf(@Nullable Instant stated, long timestamp, long now) {
+    long time = EventTime.of(stated, timestamp, now);
+    replacedTimes += EventTime.isReplaced(stated, time) ? 1 : 0;
+    return time;
+  }
+
+  /** Returns how many events since the last drain stated a time that was not believed. */
+  public long replacedTimes() {
+    return replacedTimes;
   }
 
   /** Microseconds, so that stamps from different partitions compare, and never falling. */
@@ -93,6 +109,7 @@ public final class Intake {
   public void drain(int partitions, Parcel.Sink shards, Parcel.Sink attributors) {
     Parcel.ofChanges(changes, partitions, shards);
     Parcel.ofAsks(asks, partitions, shards);
+    Parcel.ofForgets(forgets, partitions, attributors);
     Parcel.ofSightings(sightings, partitions, attributors);
     clear();
   }
@@ -102,5 +119,7 @@ public final class Intake {
     changes.clear();
     sightings.clear();
     asks.clear();
+    forgets.clear();
+    replacedTimes = 0;
   }
 }

@@ -39,6 +39,9 @@ final class KeyState {
   long publishedAt;
   boolean weightsPublished;
 
+  /** Whether the stored copy was published under other settings. */
+  boolean modelChanged;
+
   /** When, and by which journal entry, this was first changed since it was last published. */
   long changedAt;
 
@@ -110,6 +113,11 @@ final class KeyState {
   Counts inUse(String name) {
     ArmState arm = arm(name);
     return arm == null ? Counts.NONE : arm.evidence.inUse(clock);
+  }
+
+  /** Returns the counts in use of all the arms together. */
+  Counts inUse() {
+    return arms().stream().map(arm -> arm.evidence.inUse(clock)).reduce(Counts.NONE, Counts::plus);
   }
 
   /** Returns the arms whose last observation is more than the model's limit before {@code time}. */

@@ -25,10 +25,10 @@ final class KeyStore {
     if (row == null) {
       return state;
     }
-    Unpacker in = new Unpacker(row);
+    Unpacker in = new Unpacker(Format.KEY, row);
     state.storedVersion = in.number();
     state.version = state.storedVersion;
-    boolean modelChanged = in.number() != state.model.fingerprint();
+    state.modelChanged = in.number() != state.model.fingerprint();
     state.clock = in.number();
     state.publishedAt = in.number();
     state.weightsPublished = in.flag();
@@ -42,12 +42,12 @@ final class KeyStore {
         state.add(
             ArmState.read(
                 Section.nameAfter(prefix, arm),
-                new Unpacker(arm.value()),
+                new Unpacker(Format.ARM, arm.value()),
                 state.model.memory(),
                 state.clock));
       }
     }
-    if (modelChanged) {
+    if (state.modelChanged) {
       state.arms().forEach(arm -> arm.changed = true);
     }
     return state;
@@ -56,7 +56,7 @@ final class KeyStore {
   /** Returns the stored version of a key without reading its arms; 0 if there is none. */
   long version(String key) {
     byte[] row = table.get(Section.KEYS.key(key));
-    return row == null ? 0 : new Unpacker(row).number();
+    return row == null ? 0 : new Unpacker(Format.KEY, row).number();
   }
 
   void save(KeyState state) {
@@ -67,7 +67,8 @@ final class KeyStore {
     }
     for (ArmState arm : state.namedArms()) {
       if (arm.changed) {
-        table.put(Section.ARMS.key(state.key, arm.name), arm.write(Packer.versioned()).toBytes());
+        table.put(
+            Section.ARMS.key(state.key, arm.name), arm.write(Packer.of(Format.ARM)).toBytes());
       }
     }
     if (state.size() > 0 || state.storedVersion > 0) {
@@ -77,7 +78,7 @@ final class KeyStore {
 
   private static byte[] keyRow(KeyState state) {
     ArmState armless = state.arm(ArmState.NO_ARM);
-    Packer out = Packer.versioned().number(state.version).number(state.model.fingerprint());
+    Packer out = Packer.of(Format.KEY).number(state.version).number(state.model.fingerprint());
     out.number(state.clock).number(state.publishedAt).flag(state.weightsPublished);
     out.number(state.namedArms().size()).flag(armless != null);
     return (armless == null ? out : armless.write(out)).toBytes();

@@ -42,7 +42,8 @@ final class Ledger {
   }
 
   private void apply(Change change, long entry, long now, Consumer<Refusal> refusals) {
-    if (change instanceof Change.Delta delta && forgotten.covers(delta)) {
+    if (change instanceof Change.Delta delta
+        && forgotten.covers(delta.key(), delta.arm(), delta.stamp())) {
       return;
     }
     KeyState state = changed.get(change.key());
@@ -114,7 +115,7 @@ final class Ledger {
       }
     }
     if (stamp != Change.UNSTAMPED) {
-      forgotten.mark(state.key, erase.arm(), stamp, now);
+      forgotten.mark(new Forgetting(state.key, erase.arm(), stamp, 0), now);
     }
   }
 

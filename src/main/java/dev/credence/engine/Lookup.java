@@ -1,6 +1,7 @@
 package dev.credence.engine;
 
 import dev.credence.message.Alert;
+import dev.credence.message.BadInput;
 import dev.credence.message.Decision;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Request;

@@ -8,16 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the compact binary form of stored rows and internal records; see {@link Unpacker}. */
 final class Packer {
-  /**
-   * The first byte of every value. Raise it when a layout changes, and keep reading the old one.
-   */
-  static final int FORMAT_VERSION = 1;
 
   private byte[] bytes = new byte[48];
   private int size;
 
-  static Packer versioned() {
-    return new Packer().oneByte(FORMAT_VERSION);
+  static Packer of(Format format) {
+    return new Packer().oneByte(format.version);
   }
 
   Packer oneByte(int value) {

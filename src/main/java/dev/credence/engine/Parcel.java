@@ -1,12 +1,15 @@
 package dev.credence.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.message.Reject;
 import dev.credence.message.StableHash;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +25,19 @@ public final class Parcel {
   /** With the largest item added, a request of about 330 KB, a parcel is still far under 1 MB. */
   private static final int FULL_BYTES = 256 * 1024;
 
-  private static final int CHANGES = 'C';
-  private static final int ASKS = 'A';
-  private static final int SIGHTINGS = 'S';
-
-  private static final int REJECTS = 'R';
+  /** The letter that follows the version, and says what a parcel holds. */
+  private static final Map<Format, Character> LETTERS =
+      Map.of(
+          Format.CHANGES,
+          'C',
+          Format.REQUESTS,
+          'A',
+          Format.TRIAL_EVENTS,
+          'S',
+          Format.REJECTS,
+          'R',
+          Format.FORGETS,
+          'F');
 
   private Parcel() {}
 
@@ -36,23 +47,23 @@ public final class Parcel {
   }
 
   static void ofChanges(List<Change> changes, int partitions, Sink sink) {
-    pack(CHANGES, changes, Change::key, Change::write, partitions, sink);
+    pack(Format.CHANGES, changes, Change::key, Change::write, partitions, sink);
   }
 
   /** Packs changes that are known to fit in one parcel. */
   static byte[] whole(List<Change> changes) {
-    Packer parcel = Packer.versioned().oneByte(CHANGES);
+    Packer parcel = start(Format.CHANGES);
     changes.forEach(change -> change.write(parcel));
     return parcel.toBytes();
   }
 
   static void ofAsks(List<Ask> asks, int partitions, Sink sink) {
-    pack(ASKS, asks, ask -> ask.request().key(), Ask::write, partitions, sink);
+    pack(Format.REQUESTS, asks, ask -> ask.request().key(), Ask::write, partitions, sink);
   }
 
   static void ofSightings(List<Sighting> sightings, int partitions, Sink sink) {
     pack(
-        SIGHTINGS,
+        Format.TRIAL_EVENTS,
         sightings,
         Sighting::id,
         (seen, out) -> seen.write(out.text(seen.id())),
@@ -62,17 +73,17 @@ public final class Parcel {
 
   /** Rejects take the shuffle too, so that one stage has all the outputs. */
   public static void ofRejects(List<Reject> rejects, int partitions, Sink sink) {
-    pack(REJECTS, rejects, Reject::reason, Parcel::write, partitions, sink);
+    pack(Format.REJECTS, rejects, Reject::reason, Parcel::write, partitions, sink);
   }
 
   /** Returns true if a parcel is for {@link #rejects}, and not for a shard. */
   public static boolean holdsRejects(byte[] parcel) {
-    return new Unpacker(parcel).oneByte() == REJECTS;
+    return holds(Format.REJECTS, parcel);
   }
 
   /** Returns the rejects in a parcel. */
   public static List<Reject> rejects(byte[] parcel) {
-    return unpack(REJECTS, parcel, Parcel::readReject);
+    return unpack(Format.REJECTS, parcel, Parcel::readReject);
   }
 
   private static void write(Reject reject, Packer out) {
@@ -92,23 +103,23 @@ public final class Parcel {
   }
 
   static boolean holdsAsks(byte[] parcel) {
-    return new Unpacker(parcel).oneByte() == ASKS;
+    return holds(Format.REQUESTS, parcel);
   }
 
   static List<Change> changes(byte[] parcel) {
-    return unpack(CHANGES, parcel, Change::read);
+    return unpack(Format.CHANGES, parcel, Change::read);
   }
 
   static List<Ask> asks(byte[] parcel) {
-    return unpack(ASKS, parcel, Ask::read);
+    return unpack(Format.REQUESTS, parcel, Ask::read);
   }
 
   static List<Sighting> sightings(byte[] parcel) {
-    return unpack(SIGHTINGS, parcel, in -> Sighting.read(in.text(), in));
+    return unpack(Format.TRIAL_EVENTS, parcel, in -> Sighting.read(in.text(), in));
   }
 
   private static <T> void pack(
-      int kind,
+      Format kind,
       List<T> items,
       Function<T, String> name,
       BiConsumer<T, Packer> writer,
@@ -122,7 +133,7 @@ public final class Parcel {
       int partition = partitionOf(name.apply(item), partitions);
       Packer parcel = open[partition];
       if (parcel == null) {
-        parcel = Packer.versioned().oneByte(kind);
+        parcel = start(kind);
         open[partition] = parcel;
       }
       writer.accept(item, parcel);
@@ -139,12 +150,40 @@ public final class Parcel {
     }
   }
 
-  private static <T> List<T> unpack(int kind, byte[] parcel, Function<Unpacker, T> reader) {
-    Unpacker in = new Unpacker(parcel);
-    if (in.oneByte() != kind) {
+  private static <T> List<T> unpack(Format kind, byte[] parcel, Function<Unpacker, T> reader) {
+    Unpacker in = new Unpacker(kind, parcel);
+    if (in.oneByte() != letter(kind)) {
       throw new IllegalStateException(
           "an internal topic holds a record that does not belong there");
     }
     return in.rest(reader);
+  }
+
+  /** Every attributor gets every forget, since any of them may hold the key's trials. */
+  static void ofForgets(List<Forgetting> forgets, int partitions, Sink sink) {
+    pack(
+        Format.FORGETS,
+        forgets,
+        Forgetting::key,
+        Forgetting::write,
+        1,
+        (only, parcel) ->
+            IntStream.range(0, partitions).forEach(partition -> sink.send(partition, parcel)));
+  }
+
+  static List<Forgetting> forgets(byte[] parcel) {
+    return unpack(Format.FORGETS, parcel, Forgetting::read);
+  }
+
+  static boolean holds(Format kind, byte[] parcel) {
+    return parcel[1] == letter(kind);
+  }
+
+  private static Packer start(Format kind) {
+    return Packer.of(kind).oneByte(letter(kind));
+  }
+
+  private static char letter(Format kind) {
+    return requireNonNull(LETTERS.get(kind));
   }
 }

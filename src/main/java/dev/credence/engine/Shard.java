@@ -49,7 +49,7 @@ public final class Shard {
     this.outputs = outputs;
     journal = new StoredQueue(queues, Section.JOURNAL);
     waiting = new WaitingRequests(queues, this::answer);
-    Forgotten forgotten = new Forgotten(keys);
+    Forgotten forgotten = new Forgotten(rules, keys, now);
     ledger = new Ledger(new KeyStore(rules, keys), forgotten);
     publisher = new Publisher(rules, keys, outputs);
     sweeper = new Sweeper(rules, keys, ledger, forgotten, now);

@@ -18,17 +18,30 @@ sealed interface Sighting {
     }
   }
 
-  /** One reward, which has found a trial if {@code matched}. */
+  /**
+   * One reward, which has found a trial if {@code matched}.
+   *
+   * @param writtenAt the timestamp of its record
+   * @param missedBy its time less that of the nearest trial outside the window, or 0 if it met none
+   */
   record Claim(
       String id,
       long time,
       @Nullable String key,
       @Nullable String arm,
       Origin origin,
-      boolean matched)
+      boolean matched,
+      long writtenAt,
+      long missedBy)
       implements Sighting {
     Claim withMatch() {
-      return new Claim(id, time, key, arm, origin, true);
+      return new Claim(id, time, key, arm, origin, true, writtenAt, 0);
+    }
+
+    Claim withMiss(long delay) {
+      return missedBy != 0 && Math.abs(missedBy) <= Math.abs(delay)
+          ? this
+          : new Claim(id, time, key, arm, origin, matched, writtenAt, delay);
     }
 
     boolean names(Trial trial) {
@@ -51,7 +64,7 @@ sealed interface Sighting {
           .flag(trial.success);
     } else if (this instanceof Claim claim) {
       claim.origin.write(out.flag(false).number(claim.time).text(claim.key).text(claim.arm));
-      out.flag(claim.matched);
+      out.flag(claim.matched).number(claim.writtenAt).number(claim.missedBy);
     }
   }
 
@@ -59,6 +72,13 @@ sealed interface Sighting {
     return in.flag()
         ? new Trial(id, in.number(), in.text(), in.text(), in.number(), in.flag())
         : new Claim(
-            id, in.number(), in.optionalText(), in.optionalText(), Origin.read(in), in.flag());
+            id,
+            in.number(),
+            in.optionalText(),
+            in.optionalText(),
+            Origin.read(in),
+            in.flag(),
+            in.version() < 2 ? 0 : in.number(),
+            in.version() < 2 ? 0 : in.number());
   }
 }

@@ -17,7 +17,7 @@ final class StoredQueue {
     // Stored bounds spare a scan, which would have to step over every deleted entry.
     byte[] bounds = table.get(section.key());
     if (bounds != null) {
-      Unpacker in = new Unpacker(bounds);
+      Unpacker in = new Unpacker(Format.QUEUE_BOUNDS, bounds);
       first = in.number();
       next = in.number();
     }
@@ -58,7 +58,7 @@ final class StoredQueue {
   }
 
   private void saveBounds() {
-    table.put(section.key(), Packer.versioned().number(first).number(next).toBytes());
+    table.put(section.key(), Packer.of(Format.QUEUE_BOUNDS).number(first).number(next).toBytes());
   }
 
   private byte[] key(long number) {

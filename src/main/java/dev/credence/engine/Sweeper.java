@@ -28,12 +28,11 @@ final class Sweeper {
   private final Ledger ledger;
   private final Forgotten forgotten;
   private final long keysPeriod;
-  private final long marksLifetime;
 
   private boolean settingsChanged;
   private boolean recordIsStale;
   private long keysDue;
-  private long marksDue;
+
   private @Nullable String sweptTo;
 
   Sweeper(Rules rules, Table table, Ledger ledger, Forgotten forgotten, long now) {
@@ -51,12 +50,13 @@ final class Sweeper {
                     Math.max(1000, Math.min(limit.toMillis() / 10, Duration.ofHours(1).toMillis())))
             .min()
             .orElse(NEVER);
-    marksLifetime = 2 * rules.attributionRetention().toMillis();
+
     byte[] swept = table.get(Section.SETTINGS.key());
-    settingsChanged = swept == null || new Unpacker(swept).number() != rules.fingerprint();
+    settingsChanged =
+        swept == null
+            || new Unpacker(Format.SETTINGS_FINGERPRINT, swept).number() != rules.fingerprint();
     recordIsStale = settingsChanged;
     keysDue = settingsChanged || keysPeriod != NEVER ? now : NEVER;
-    marksDue = now;
   }
 
   /**
@@ -70,7 +70,7 @@ final class Sweeper {
   }
 
   long nextDue() {
-    return Math.min(keysDue, forgotten.any() ? marksDue : NEVER);
+    return Math.min(keysDue, forgotten.nextSweep());
   }
 
   /** Does a little of what is due. Returns false if there is nothing that can be done now. */
@@ -80,13 +80,7 @@ final class Sweeper {
       sweepKeys(now, findings);
       return true;
     }
-    if (forgotten.any() && marksDue <= now && progress.reached(marksDue)) {
-      if (!forgotten.sweep(marksDue - marksLifetime)) {
-        marksDue = now + marksLifetime;
-      }
-      return true;
-    }
-    return false;
+    return forgotten.sweep(now, progress);
   }
 
   private void sweepKeys(long now, Findings findings) {
@@ -117,7 +111,9 @@ final class Sweeper {
 
   private void finishKeys(long now) {
     if (settingsChanged) {
-      table.put(Section.SETTINGS.key(), Packer.versioned().number(rules.fingerprint()).toBytes());
+      table.put(
+          Section.SETTINGS.key(),
+          Packer.of(Format.SETTINGS_FINGERPRINT).number(rules.fingerprint()).toBytes());
       settingsChanged = false;
       recordIsStale = false;
     }

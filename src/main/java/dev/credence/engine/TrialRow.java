@@ -1,5 +1,6 @@
 package dev.credence.engine;
 
+import dev.credence.model.Attribution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,16 +28,19 @@ final class TrialRow {
 
   private final List<Entry> entries;
   private final String id;
-  private final long window;
+  private final Attribution attribution;
+  private final Forgotten forgotten;
   private boolean changed;
 
-  TrialRow(String id, byte @Nullable [] stored, long window) {
+  TrialRow(String id, byte @Nullable [] stored, Attribution attribution, Forgotten forgotten) {
     this.id = id;
-    this.window = window;
+    this.attribution = attribution;
+    this.forgotten = forgotten;
     entries =
         stored == null
             ? new ArrayList<>()
-            : new Unpacker(stored).rest(in -> new Entry(in.number(), Sighting.read(id, in)));
+            : new Unpacker(Format.TRIAL_ROW, stored)
+                .rest(in -> new Entry(in.number(), Sighting.read(id, in)));
   }
 
   /** Takes a trial that is already counted, and stored in a block. */
@@ -45,6 +49,10 @@ final class TrialRow {
   }
 
   Result add(Sighting sighting, long block, Counter counter) {
+    if (isForgotten(sighting)) {
+      return Result.ABSORBED;
+    }
+    changed |= entries.removeIf(entry -> isForgotten(entry.sighting));
     return sighting instanceof Sighting.Trial trial
         ? addTrial(trial, block, counter)
         : addClaim((Sighting.Claim) sighting, block, counter);
@@ -55,7 +63,7 @@ final class TrialRow {
       if (entries.get(i).sighting instanceof Sighting.Trial known
           && known.key().equals(trial.key())
           && known.arm().equals(trial.arm())
-          && near(known, trial)) {
+          && Math.abs(known.time() - trial.time()) <= attribution.window().toMillis()) {
         if (trial.success()) {
           flip(i, known, counter);
         }
@@ -69,34 +77,47 @@ final class TrialRow {
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).sighting instanceof Sighting.Claim claim
           && claim.names(trial)
-          && near(claim, trial)) {
-        replace(i, claim.withMatch());
-        success = true;
+          && !isSpent(claim, trial)) {
+        long delay = claim.time() - trial.time();
+        success |= attribution.matches(delay);
+        replace(i, attribution.matches(delay) ? claim.withMatch() : claim.withMiss(delay));
       }
     }
     counter.count(trial, success ? 1 : 0, 1);
     return keep(success ? trial.succeeded() : trial, block);
   }
 
-  private Result addClaim(Sighting.Claim claim, long block, Counter counter) {
-    boolean matched = false;
+  private Result addClaim(Sighting.Claim arrived, long block, Counter counter) {
+    Sighting.Claim claim = arrived;
     for (int i = 0; i < entries.size(); i++) {
-      if (entries.get(i).sighting instanceof Sighting.Trial trial
-          && claim.names(trial)
-          && near(claim, trial)) {
-        flip(i, trial, counter);
-        matched = true;
+      if (entries.get(i).sighting instanceof Sighting.Trial trial && claim.names(trial)) {
+        long delay = claim.time() - trial.time();
+        if (attribution.matches(delay)) {
+          flip(i, trial, counter);
+          claim = claim.withMatch();
+        } else {
+          claim = claim.withMiss(delay);
+        }
       }
     }
     if (entries.size() >= MOST_ENTRIES) {
-      return matched ? Result.ABSORBED : Result.NO_ROOM;
+      return claim.matched() ? Result.ABSORBED : Result.NO_ROOM;
     }
     // Even a matched reward stays: another key's trial with this id may still be on its way.
-    return keep(matched ? claim.withMatch() : claim, block);
+    return keep(claim, block);
   }
 
-  private boolean near(Sighting one, Sighting other) {
-    return Math.abs(one.time() - other.time()) <= window;
+  private boolean isForgotten(Sighting sighting) {
+    return sighting instanceof Sighting.Trial trial
+        && forgotten.covers(trial.key(), trial.arm(), trial.stamp());
+  }
+
+  /**
+   * A reward that counted before a forget was deleted with its trial. The records' timestamps
+   * decide what came before, because a reward that is sent again may overtake the forget.
+   */
+  private boolean isSpent(Sighting.Claim claim, Sighting.Trial trial) {
+    return claim.matched() && forgotten.since(trial.key(), trial.arm(), claim.writtenAt());
   }
 
   private void flip(int index, Sighting.Trial trial, Counter counter) {
@@ -130,7 +151,7 @@ final class TrialRow {
   /** Returns true if there was a change to save. */
   boolean saveTo(Table table) {
     if (changed) {
-      Packer out = Packer.versioned();
+      Packer out = Packer.of(Format.TRIAL_ROW);
       entries.forEach(entry -> entry.sighting.write(out.number(entry.block)));
       table.put(Section.TRIALS.key(id), entries.isEmpty() ? null : out.toBytes());
     }

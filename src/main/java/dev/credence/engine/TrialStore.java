@@ -1,5 +1,6 @@
 package dev.credence.engine;
 
+import dev.credence.model.Attribution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -34,15 +35,17 @@ final class TrialStore {
   }
 
   private final Table table;
-  private final long window;
+  private final Attribution attribution;
+  private final Forgotten forgotten;
   private final StoredQueue blocks;
   private final IdIndex index;
   private final List<Entry> openBlock = new ArrayList<>();
   private long size;
 
-  TrialStore(Table table, long window, long heapBudget) {
+  TrialStore(Table table, Attribution attribution, Forgotten forgotten, long heapBudget) {
     this.table = table;
-    this.window = window;
+    this.attribution = attribution;
+    this.forgotten = forgotten;
     blocks = new StoredQueue(table, Section.ARRIVALS);
     index = new IdIndex(heapBudget);
     for (long block = blocks.first(); block < blocks.next(); block++) {
@@ -65,7 +68,7 @@ final class TrialStore {
       return true;
     }
     byte[] stored = isNew ? null : table.get(Section.TRIALS.key(id));
-    TrialRow row = new TrialRow(id, stored, window);
+    TrialRow row = new TrialRow(id, stored, attribution, forgotten);
     if (stored == null) {
       candidates.stream()
           .distinct()
@@ -98,7 +101,7 @@ final class TrialStore {
 
   void flush(long now) {
     if (!openBlock.isEmpty()) {
-      Packer out = Packer.versioned().number(now);
+      Packer out = Packer.of(Format.TRIAL_BLOCK).number(now);
       openBlock.forEach(entry -> entry.write(out));
       blocks.add(out.toBytes());
       openBlock.clear();
@@ -113,7 +116,7 @@ final class TrialStore {
   OptionalLong oldestArrival() {
     return blocks.isEmpty()
         ? OptionalLong.empty()
-        : OptionalLong.of(new Unpacker(blocks.get(blocks.first())).number());
+        : OptionalLong.of(new Unpacker(Format.TRIAL_BLOCK, blocks.get(blocks.first())).number());
   }
 
   /** Drops the oldest block, and reports the rewards in it that never found a trial. */
@@ -121,7 +124,8 @@ final class TrialStore {
     long block = blocks.first();
     for (Entry entry : entriesOf(block)) {
       if (entry.lone == null) {
-        TrialRow row = new TrialRow(entry.id, table.get(Section.TRIALS.key(entry.id)), window);
+        TrialRow row =
+            new TrialRow(entry.id, table.get(Section.TRIALS.key(entry.id)), attribution, forgotten);
         row.dropThrough(block, unmatched);
         row.saveTo(table);
       }
@@ -135,7 +139,7 @@ final class TrialStore {
     if (block == blocks.next()) {
       return openBlock;
     }
-    Unpacker in = new Unpacker(blocks.get(block));
+    Unpacker in = new Unpacker(Format.TRIAL_BLOCK, blocks.get(block));
     in.number();
     return in.rest(Entry::read);
   }

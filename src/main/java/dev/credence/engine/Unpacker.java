@@ -14,12 +14,20 @@ final class Unpacker {
   private final byte[] bytes;
   private int position;
 
-  Unpacker(byte[] bytes) {
+  Unpacker(Format format, byte[] bytes) {
     this.bytes = bytes;
-    int version = oneByte();
-    if (version != Packer.FORMAT_VERSION) {
-      throw new NewerFormat(version);
+    if (oneByte() > format.version) {
+      throw new NewerFormat(format, version());
     }
+  }
+
+  /** Returns the version that the value was written in. */
+  int version() {
+    return bytes[0] & 0xFF;
+  }
+
+  boolean hasMore() {
+    return position < bytes.length;
   }
 
   int oneByte() {
@@ -74,7 +82,7 @@ final class Unpacker {
   /** Reads items to the end of the value. */
   <T> List<T> rest(Function<Unpacker, T> item) {
     List<T> items = new ArrayList<>();
-    while (position < bytes.length) {
+    while (hasMore()) {
       items.add(item.apply(this));
     }
     return items;

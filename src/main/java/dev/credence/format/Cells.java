@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +38,11 @@ final class Cells {
 
   final List<String> sources;
   final Dialect dialect;
+
+  /** The record's fields that no mapping reads. They are kept only where it may be a request. */
+  final List<String> otherNames = new ArrayList<>();
+
+  final boolean keepsOtherNames;
   private final Kind[] kinds;
   private final String[] texts;
   private final Map<Integer, List<String>> lists = new HashMap<>();
@@ -50,9 +56,11 @@ final class Cells {
     Set<String> all = new LinkedHashSet<>(List.of(""));
     for (Mapping mapping : mappings) {
       all.addAll(mapping.where().keySet());
+      all.addAll(mapping.trialsArm());
       mapping.kind().fields().forEach(field -> all.addAll(mapping.sources(field)));
     }
     this.dialect = dialect;
+    keepsOtherNames = mappings.stream().anyMatch(mapping -> mapping.kind() == EventKind.REQUESTS);
     sources = List.copyOf(all);
     kinds = new Kind[sources.size()];
     texts = new String[sources.size()];

@@ -2,6 +2,8 @@ package dev.credence.format;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.credence.message.BadInput;
+import dev.credence.message.Event;
+import dev.credence.message.Observation;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -16,6 +18,7 @@ final class CsvFile {
   private final Cells cells;
   private final EventReader reader;
   private final boolean holdsCounts;
+  private final TotalRows totals = new TotalRows();
 
   CsvFile(Mapping mapping, CsvHeader header, EventSink sink) {
     this.header = header;
@@ -28,6 +31,9 @@ final class CsvFile {
                 : Cells.Dialect.OTHER_DELIMITER);
     reader = new EventReader(mapping, cells);
     holdsCounts = header.has(mapping, Field.SUCCESSES);
+    if (cells.keepsOtherNames) {
+      cells.otherNames.addAll(header.otherColumns(cells.sources));
+    }
   }
 
   static CsvReader.CsvReaderBuilder parser(char delimiter, String sample) {
@@ -49,9 +55,7 @@ final class CsvFile {
 
   private void deliver(CsvRows.Row row) {
     try {
-      if (row.fault != null) {
-        throw row.fault;
-      }
+
       cells.clear();
       for (int i = 0; i < row.texts.length; i++) {
         String text = row.texts[i];
@@ -59,7 +63,18 @@ final class CsvFile {
           cells.set(row.slots[i], Cells.Kind.SCALAR, text);
         }
       }
-      sink.event(reader.read(null), row.line);
+      if (totals.isTotal(row.label, reader::counts)) {
+        sink.total(row.labelText, row.line);
+        return;
+      }
+      if (row.fault != null) {
+        throw row.fault;
+      }
+      Event event = reader.read(null);
+      if (event instanceof Observation data) {
+        totals.add(data);
+      }
+      sink.event(event, row.line);
     } catch (BadInput bad) {
       sink.bad(bad, row.line);
     }

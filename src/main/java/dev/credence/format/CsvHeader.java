@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -27,7 +26,6 @@ import java.util.stream.IntStream;
 record CsvHeader(char delimiter, long line, List<String> columns) {
   private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
   private static final int ROWS_SEARCHED = 200;
-  private static final Pattern IGNORED = Pattern.compile("[\\s\\h_-]");
 
   static CsvHeader find(EventFile file, String sample) {
     List<CsvHeader> rows = new ArrayList<>();
@@ -86,17 +84,25 @@ record CsvHeader(char delimiter, long line, List<String> columns) {
     return found.isEmpty() ? -1 : found.get(0);
   }
 
+  /** Returns the names of the columns that none of these sources reads. */
+  List<String> otherColumns(List<String> sources) {
+    Set<Integer> read =
+        sources.stream().flatMap(source -> matches(source).stream()).collect(Collectors.toSet());
+    return IntStream.range(0, columns.size())
+        .filter(i -> !read.contains(i))
+        .mapToObj(columns::get)
+        .toList();
+  }
+
   private List<Integer> matches(String source) {
     Predicate<String> same =
-        columns.contains(source) ? source::equals : name -> simplify(name).equals(simplify(source));
+        columns.contains(source)
+            ? source::equals
+            : name -> Spelling.simplify(name).equals(Spelling.simplify(source));
     return IntStream.range(0, columns.size())
         .filter(i -> same.test(columns.get(i)))
         .boxed()
         .toList();
-  }
-
-  private static String simplify(String name) {
-    return IGNORED.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
   private List<Field> missing(Mapping mapping) {

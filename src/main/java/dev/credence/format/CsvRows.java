@@ -7,11 +7,9 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
-import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   private static final int SLOT_BITS = 12;
   private static final int LONGEST_REUSED = 16;
-  private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub-?)?(totals?|sum):?");
+
   private static final char END = '\uFFFE';
 
   /** A last line of our own. The parser lets an unclosed quote run to the end, and swallow it. */
@@ -31,6 +29,9 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
     final int[] slots;
     final @Nullable String[] texts;
     @Nullable BadInput fault;
+    TotalRows.Label label = TotalRows.Label.NONE;
+    String labelText = "";
+    private boolean hasWord;
     private int cellsFilled;
     private boolean startsAsComment;
     private boolean isLast;
@@ -125,22 +126,25 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
         row.fault =
             new BadInput(Reason.BAD_FIELD, "there is a space before an opening quote; remove it");
       }
-      if (row.cellsFilled == 1 && isTotal(buffer, start, end - start)) {
-        row.fault =
-            new BadInput(
-                Reason.BAD_FIELD,
-                "this looks like a row of totals, which would count everything twice; remove it, or give --skip-bad");
+      if (holdsCounts) {
+        noteLabel(buffer, start, end);
       }
       fill(buffer, start, end - start);
     }
     column++;
   }
 
-  /** A total that is labelled in a column that is read becomes a key of its own, or a bad row. */
-  private boolean isTotal(char[] buffer, int start, int length) {
-    return holdsCounts
-        && (column >= places.length || places[column].length == 0)
-        && TOTAL.matcher(CharBuffer.wrap(buffer, start, length)).matches();
+  private void noteLabel(char[] buffer, int start, int end) {
+    if (TotalRows.mayBeLabel(buffer, start, end)) {
+      String text = new String(buffer, start, end - start);
+      TotalRows.Label label = TotalRows.labelOf(text, !row.hasWord);
+      if (label.compareTo(row.label) > 0) {
+        row.label = label;
+        row.labelText = text;
+      }
+    }
+    // Reports fill a cell that does not apply with dashes.
+    row.hasWord |= buffer[start] != '-';
   }
 
   private void fill(char[] buffer, int start, int length) {

@@ -3,6 +3,7 @@ package dev.credence.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.credence.message.BadInput;
+import dev.credence.message.Counts;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
@@ -32,11 +33,13 @@ final class EventReader {
   /** The slots that each field is read from. */
   private final Map<Field, int[]> slots = new EnumMap<>(Field.class);
 
+  private final int[] trialsArm;
   private boolean usedRecordKey;
 
   EventReader(Mapping mapping, Cells cells) {
     this.mapping = mapping;
     this.cells = cells;
+    trialsArm = mapping.trialsArm().stream().mapToInt(cells.sources::indexOf).toArray();
     mapping
         .where()
         .forEach(
@@ -70,10 +73,23 @@ final class EventReader {
               ? new Forget(key(recordKey), forgottenArm())
               : observation(key(recordKey));
       case REWARDS -> reward();
-      case REQUESTS ->
-          new Request(
-              key(recordKey), name(Field.ID), arms(), name(Field.STICKY_KEY), flag(Field.EXPLAIN));
+      case REQUESTS -> request(recordKey);
     };
+  }
+
+  private Request request(byte @Nullable [] recordKey) {
+    for (String other : cells.otherNames) {
+      for (Field field : mapping.kind().fields()) {
+        if (mapping.goesByItsName(field) && slot(field) == NONE && field.isMisspeltAs(other)) {
+          throw new BadInput(
+              Reason.BAD_FIELD,
+              "a request has no field %s; did you mean %s?"
+                  .formatted(BadInput.quote(other), field.label()));
+        }
+      }
+    }
+    return new Request(
+        key(recordKey), name(Field.ID), arms(), name(Field.STICKY_KEY), flag(Field.EXPLAIN));
   }
 
   /** Returns true if the last event took its key from outside the value. */
@@ -91,8 +107,16 @@ final class EventReader {
     return new Reward(
         required(Field.TRIAL_ID),
         mapping.key() != null ? mapping.key() : name(Field.KEY),
-        name(Field.ARM),
+        rewardedArm(),
         time());
+  }
+
+  private @Nullable String rewardedArm() {
+    String arm = name(Field.ARM);
+    boolean namedAsInTrials =
+        arm == null
+            && Arrays.stream(trialsArm).allMatch(slot -> cells.kind(slot) == Cells.Kind.SCALAR);
+    return namedAsInTrials ? name(Field.ARM, trialsArm) : arm;
   }
 
   private Observation observation(String key) {
@@ -108,6 +132,12 @@ final class EventReader {
           Reason.BAD_FIELD, "there is both an outcome and successes; give one of them");
     }
     return new Observation(key, name(Field.ARM), successes, trials, name(Field.TRIAL_ID), time());
+  }
+
+  /** Reads the counts alone, as a row of totals may have no key. */
+  Counts counts() {
+    long successes = count(Field.SUCCESSES);
+    return new Counts((double) successes, (double) trials(successes));
   }
 
   private boolean outcome() {
@@ -184,7 +214,10 @@ final class EventReader {
 
   /** Returns a name with its parts joined, or null if it has none. */
   private @Nullable String name(Field field) {
-    int[] parts = slotsOf(field);
+    return name(field, slotsOf(field));
+  }
+
+  private @Nullable String name(Field field, int[] parts) {
     if (parts.length <= 1) {
       return parts.length == 0 ? null : scalar(field, parts[0]);
     }
@@ -220,7 +253,7 @@ final class EventReader {
 
   private @Nullable Instant time() {
     String text = name(Field.TIME);
-    return text == null ? null : mapping.times().read(text, cells.dialect != Cells.Dialect.JSON);
+    return text == null ? null : mapping.times().read(text);
   }
 
   private boolean flag(Field field) {

@@ -10,4 +10,7 @@ public interface EventSink {
 
   /** Takes a row that makes no event. Reading goes on unless this throws. */
   void bad(BadInput bad, long line);
+
+  /** Is told of a row of totals, which is left out. Only delimited files have them. */
+  default void total(String label, long line) {}
 }

@@ -31,4 +31,20 @@ public enum Field {
   public boolean isName() {
     return this == KEY || this == ARM || this == TRIAL_ID || this == ID || this == STICKY_KEY;
   }
+
+  /**
+   * Returns true if a name is plainly meant as this field, as {@code sticky_key} or {@code arm} is.
+   */
+  boolean isMisspeltAs(String name) {
+    String own = Spelling.simplify(label);
+    String other = Spelling.simplify(name);
+    return other.equals(own)
+        || other.equals(own + "s")
+        || own.equals(other + "s")
+        || (this == STICKY_KEY && other.startsWith("sticky"))
+        // Among short names, one letter makes another word: "uid" is not "id".
+        || (own.length() > 4
+            && Spelling.differingLetters(own, other) <= 2
+            && other.startsWith(own.substring(0, 2)));
+  }
 }

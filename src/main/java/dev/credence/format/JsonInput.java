@@ -37,7 +37,10 @@ public final class JsonInput {
       } else if (type == Decision.class) {
         valueToText(tree);
       }
-      tree.path("choices").forEach(JsonInput::valueToText);
+      for (JsonNode choice : tree.path("choices")) {
+        valueToText(choice);
+        ((ObjectNode) choice).put("isNew", choice.path("new").asBoolean());
+      }
       return MAPPER.treeToValue(tree, type);
     } catch (IOException e) {
       throw new UncheckedIOException("the value is not a " + type.getSimpleName(), e);

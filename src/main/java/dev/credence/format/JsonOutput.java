@@ -130,7 +130,9 @@ public final class JsonOutput {
         e.credibleInterval(),
         (i, inner) -> inner.real("mass", i.mass()).real("low", i.low()).real("high", i.high()));
     out.real("predictive", e.predictive()).object("levels", e.levels(), JsonOutput::levels);
-    out.real("expectedRank", e.expectedRank()).flag("poorFit", e.poorFit());
+    out.real("expectedRank", e.expectedRank())
+        .flag("poorFit", e.poorFit())
+        .flag("mostlyPrior", e.mostlyPrior());
     out.reals("support", e.support()).reals("probs", e.probs());
   }
 
@@ -143,6 +145,7 @@ public final class JsonOutput {
   private static void choice(Choice c, JsonObject out) throws IOException {
     out.text("choice", c.choice()).real("probability", c.probability()).real("pBest", c.pBest());
     out.real("expectedLoss", c.expectedLoss()).real("mean", c.mean()).raw("value", c.value());
+    out.flag("new", c.isNew()).real("pBestTried", c.pBestTried());
   }
 
   private static void alert(Alert a, JsonObject out) throws IOException {

@@ -67,6 +67,7 @@ final class JsonWalker {
   /** Reads the value that starts at the parser's current token, and stops on its last token. */
   void walk(JsonParser parser) throws IOException {
     cells.clear();
+    cells.otherNames.clear();
     JsonToken token = parser.currentToken();
     if (token == null) {
       throw new BadInput(Reason.BAD_JSON, "the value is empty");
@@ -83,7 +84,11 @@ final class JsonWalker {
   private void walkObject(JsonParser parser, Place object) throws IOException {
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
-      visit(parser, object.below.get(name));
+      Place place = object.below.get(name);
+      if (place == null && cells.keepsOtherNames && object == root) {
+        cells.otherNames.add(name);
+      }
+      visit(parser, place);
     }
   }
 

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param fields the sources of fields that do not go by their own name; none switches a field off
  * @param key the key of every record, if it is a constant
  * @param outcome the outcome of every record, if it is a constant
+ * @param trialsArm for rewards, where their trials have the arm; a reward that has a value there,
+ *     and none in its own arm field, is narrowed by it
  */
 public record Mapping(
     EventKind kind,
@@ -23,7 +25,8 @@ public record Mapping(
     @Nullable String key,
     @Nullable Boolean outcome,
     Outcomes outcomes,
-    Times times) {
+    Times times,
+    List<String> trialsArm) {
   private static final Set<Field> COUNTS =
       EnumSet.of(Field.SUCCESSES, Field.TRIALS, Field.FAILURES);
 
@@ -50,7 +53,13 @@ public record Mapping(
 
   /** Returns the mapping of Credence's own topics, where every field goes by its name. */
   public static Mapping standard(EventKind kind) {
-    return new Mapping(kind, Map.of(), Map.of(), null, null, Outcomes.STANDARD, Times.STANDARD);
+    return new Mapping(
+        kind, Map.of(), Map.of(), null, null, Outcomes.STANDARD, Times.STANDARD, List.of());
+  }
+
+  /** Returns a copy for rewards whose trials have their arm in these sources. */
+  public Mapping withTrialsArm(List<String> sources) {
+    return new Mapping(kind, where, fields, key, outcome, outcomes, times, sources);
   }
 
   /** Returns where a field is read from. A default gives way to whatever was set in its place. */
@@ -67,5 +76,10 @@ public record Mapping(
         };
     return fields.getOrDefault(
         field, displaced || !kind.fields().contains(field) ? List.of() : List.of(field.label()));
+  }
+
+  /** Returns true if a field is read from its own name, because nothing else was set for it. */
+  boolean goesByItsName(Field field) {
+    return !fields.containsKey(field) && !sources(field).isEmpty();
   }
 }

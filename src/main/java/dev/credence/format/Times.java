@@ -7,6 +7,7 @@ import com.ethlo.time.ITU;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -24,13 +25,25 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads times: ISO 8601 and epoch seconds or milliseconds, or else one given pattern. */
+/** Reads times: ISO 8601 and epoch numbers in any usual unit, or else one given pattern. */
 public final class Times {
   /** No pattern, and UTC where a time has no zone. */
   public static final Times STANDARD = new Times(null, "UTC");
 
-  /** As seconds this is the year 5138, and as milliseconds 1973. */
+  /** An epoch number this large is in the next finer unit: it is the year 5138, or else 1973. */
   private static final double FIRST_MILLISECONDS = 1e11;
+
+  private static final double FIRST_MICROSECONDS = 1e14;
+  private static final double FIRST_NANOSECONDS = 1e17;
+  private static final Instant EARLIEST_EPOCH_IN_FILE = Instant.parse("1973-01-01T00:00:00Z");
+
+  /** A date and a time in digits alone. As an epoch number, it falls before the time below. */
+  private static final Pattern DIGITS_OF_A_DATE =
+      Pattern.compile(
+          "(19|20)\\d\\d%1$s|[0-4]\\d%1$s[0-5]\\d(\\d{3})?"
+              .formatted("(0[1-9]|1[0-2])[0-3]\\d[0-2]\\d[0-5]\\d"));
+
+  private static final Instant LAST_DATE_IN_DIGITS = Instant.parse("1986-01-01T00:00:00Z");
 
   private static final String LETTERS =
       "Letter case matters, as in dd/MM/yyyy HH:mm:ss, and hh needs an a for AM or PM";
@@ -45,8 +58,21 @@ public final class Times {
   private final @Nullable DateTimeFormatter pattern;
   private final ZoneId zone;
 
+  /** The latest time that a file may hold. It is absent for topics, which have no such checks. */
+  private final @Nullable Instant latestInFile;
+
   /** Takes a {@link DateTimeFormatter} pattern, and the zone of the times that state none. */
   public Times(@Nullable String pattern, String zone) {
+    this(pattern, zone, null);
+  }
+
+  /** Returns a reader for a file, which also refuses times that are surely misread. */
+  public static Times inFile(@Nullable String pattern, String zone, Instant now) {
+    return new Times(pattern, zone, now.plus(Duration.ofDays(1)));
+  }
+
+  private Times(@Nullable String pattern, String zone, @Nullable Instant latestInFile) {
+    this.latestInFile = latestInFile;
     try {
       this.zone = ZoneId.of(zone);
     } catch (DateTimeException e) {
@@ -73,18 +99,22 @@ public final class Times {
         .withResolverStyle(ResolverStyle.STRICT);
   }
 
-  Instant read(String text, boolean fromSpreadsheet) {
+  Instant read(String text) {
     Instant time;
     try {
-      time =
-          pattern != null
-              ? parse(pattern, text)
-              : isNumber(text) ? epoch(text, fromSpreadsheet) : iso(text);
+      time = pattern != null ? parse(pattern, text) : isNumber(text) ? epoch(text) : iso(text);
     } catch (DateTimeException | NumberFormatException e) {
       throw bad(text, advice(text));
     }
     if (time.isBefore(Instant.EPOCH)) {
       throw bad(text, "is before 1970");
+    }
+    if (latestInFile != null && time.isAfter(latestInFile)) {
+      throw bad(
+          text,
+          "reads as "
+              + time
+              + ", which is more than a day ahead; correct it, or give its pattern with --time-format");
     }
     return time;
   }
@@ -95,7 +125,7 @@ public final class Times {
     }
     return (YEAR_LAST.matcher(text).matches()
             ? "could be day-first or month-first"
-            : "is neither ISO 8601 nor epoch seconds or milliseconds")
+            : "is neither ISO 8601 nor an epoch number")
         + "; give its pattern with --time-format (in the settings, timeFormat), such as \"dd/MM/yyyy HH:mm\" or \"M/d/yyyy H:mm\"";
   }
 
@@ -109,20 +139,30 @@ public final class Times {
     return true;
   }
 
-  private static Instant epoch(String text, boolean fromSpreadsheet) {
+  private Instant epoch(String text) {
     boolean whole =
         text.length() < 19
             && text.indexOf('.') < 0
             && text.indexOf('e') < 0
             && text.indexOf('E') < 0;
     double number = whole ? (double) Long.parseLong(text) : Double.parseDouble(text);
-    if (fromSpreadsheet
-        && ((number > 25_000 && number < 75_000) || (number > 1970_00_00 && number < 2100_00_00))) {
+    double millis =
+        number < FIRST_MILLISECONDS
+            ? number * 1e3
+            : number < FIRST_MICROSECONDS
+                ? number
+                : number < FIRST_NANOSECONDS ? number / 1e3 : number / 1e6;
+    Instant time = Instant.ofEpochMilli(Math.round(millis));
+    if (latestInFile != null
+        && (time.isBefore(EARLIEST_EPOCH_IN_FILE)
+            || (time.isBefore(LAST_DATE_IN_DIGITS) && DIGITS_OF_A_DATE.matcher(text).matches()))) {
       throw bad(
           text,
-          "looks like a spreadsheet's day number or yyyyMMdd, not epoch seconds; save it as ISO 8601, or give --time-format");
+          "as an epoch number would be "
+              + time
+              + ". If it is a spreadsheet's day number, save it as ISO 8601; if it is a date in digits, give its pattern, as in --time-format yyMMddHH");
     }
-    return Instant.ofEpochMilli(Math.round(number < FIRST_MILLISECONDS ? number * 1000 : number));
+    return time;
   }
 
   private Instant iso(String text) {

@@ -41,6 +41,9 @@ public final class ApiServer implements AutoCloseable {
               config.startup.showOldJavalinVersionWarning = false;
               config.http.prefer405over404 = true;
               config.http.compressionStrategy = CompressionStrategy.NONE;
+              // Jetty would otherwise swap a token for an earlier one that differs only in letter
+              // case.
+              config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
               config.routes.before(new Guard(settings.http())::check);
               routeApi(
                   config.routes,

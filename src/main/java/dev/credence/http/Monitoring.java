@@ -32,6 +32,10 @@ final class Monitoring {
     FunctionCounter.builder("credence.skipped", activity, counts -> (double) counts.skipped())
         .description("Records that no input selected")
         .register(registry);
+    FunctionCounter.builder(
+            "credence.times.replaced", activity, counts -> (double) counts.replacedTimes())
+        .description("Events whose stated time was later than their record's timestamp")
+        .register(registry);
     FunctionCounter.builder("credence.decisions", activity, counts -> (double) counts.decisions())
         .tag("via", "kafka")
         .description("Decisions drawn")

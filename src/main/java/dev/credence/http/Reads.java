@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.config.Settings;
 import dev.credence.message.Limits;
 import dev.credence.model.Model;
+import dev.credence.model.Policy;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.time.Instant;
@@ -88,6 +89,9 @@ record Reads(Settings settings, Router router) {
         Json.object()
             .put("model", model.name())
             .put("grid", model.grid().isContinuous() ? "auto" : "fixed");
+    if (model.policy() instanceof Policy.Arms arms) {
+      reply.put("goal", arms.goal().label());
+    }
     reply.set("levels", Json.tree(model.levels()));
     ArrayNode alerts = reply.putArray("alerts");
     model

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param levels the probability of each of the model's levels, in order
  * @param expectedRank the mean level, where the first is 1
  * @param poorFit true if no rate that the model allows comes near the data
+ * @param mostlyPrior true if there are so few trials that this says more of the prior than of them
  * @param support the grid's points, unless the settings leave them out
  * @param probs the probability of each point
  */
@@ -23,6 +24,7 @@ public record Estimate(
     @Nullable Map<String, Double> levels,
     @Nullable Double expectedRank,
     boolean poorFit,
+    boolean mostlyPrior,
     @Nullable List<Double> support,
     @Nullable List<Double> probs) {
 

@@ -4,11 +4,15 @@ import dev.credence.probability.Discrete;
 import java.util.List;
 
 /**
- * Draws from a key's choices. A draw is a function of the seed, the key, the id and the weights, so
+ * Draws from a key's choices. A draw is a function of the seed, the key, the id and the choices, so
  * it is the same on every machine. Keep one until the weights change; it is safe to share.
  */
 public final class Picker {
   private final long keyHash;
+
+  /** It includes the choices' names, so that one id draws independently among other choices. */
+  private final long choicesHash;
+
   private final List<Choice> choices;
   private final Discrete indexes;
 
@@ -16,6 +20,11 @@ public final class Picker {
   public Picker(long seed, String key, List<Choice> choices) {
     this.keyHash = StableHash.of(seed, key);
     this.choices = List.copyOf(choices);
+    long hash = keyHash;
+    for (Choice choice : choices) {
+      hash = StableHash.of(hash, choice.choice());
+    }
+    choicesHash = hash;
     indexes =
         Discrete.of(
             choices.stream().mapToLong(c -> Math.round(c.probability() * 0x1p52)).toArray());
@@ -28,7 +37,7 @@ public final class Picker {
 
   /** Draws for a request's id, in O(1). */
   public Choice pick(String id) {
-    return choices.get(indexes.sampleIndex(StableHash.generator(StableHash.of(keyHash, id))));
+    return choices.get(indexes.sampleIndex(StableHash.generator(StableHash.of(choicesHash, id))));
   }
 
   /**

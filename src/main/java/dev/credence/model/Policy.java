@@ -12,8 +12,10 @@ public sealed interface Policy {
    *
    * @param explore the share of decisions that is spread evenly over the arms
    * @param arms in name order; if empty, the arms that have been seen
+   * @param limitsNewArms whether an arm with few trials gets at most an even share
    */
-  record Arms(Goal goal, double explore, List<String> arms) implements Policy {}
+  record Arms(Goal goal, double explore, List<String> arms, boolean limitsNewArms)
+      implements Policy {}
 
   /**
    * A weighted choice.

@@ -1,7 +1,7 @@
 package dev.credence.model;
 
+import dev.credence.posterior.Goal;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -15,8 +15,7 @@ public record Rules(
     long seed,
     Duration snapshotInterval,
     boolean publishGrid,
-    Duration attributionWindow) {
-  private static final Duration LEAST_GRACE = Duration.ofSeconds(5);
+    Attribution attribution) {
 
   /** Returns the first model that matches a key. */
   public Model modelFor(String key) {
@@ -29,10 +28,14 @@ public record Rules(
     return models.get(last);
   }
 
-  /** Returns how long a trial or a reward waits for the other: the window, and time to be late. */
-  public Duration attributionRetention() {
-    return attributionWindow.plus(
-        Collections.max(List.of(attributionWindow.dividedBy(4), LEAST_GRACE)));
+  /** Returns a copy in which every model that chooses among arms has this goal. */
+  public Rules withGoal(Goal goal) {
+    return new Rules(
+        models.stream().map(model -> model.withGoal(goal)).toList(),
+        seed,
+        snapshotInterval,
+        publishGrid,
+        attribution);
   }
 
   /** Returns a number that changes whenever any model, or their order, does. */

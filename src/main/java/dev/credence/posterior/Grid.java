@@ -56,7 +56,22 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
 
   /** Returns the probability that the next outcome is true. */
   public final double predictive(Posterior posterior) {
-    return (1 - missRate) * posterior.mean() + falseAlarmRate * (1 - posterior.mean());
+    return chanceOfTrue(posterior.mean());
+  }
+
+  /**
+   * Returns the probability of a true outcome at a rate, which differs from it under inspection.
+   */
+  public final double chanceOfTrue(double rate) {
+    return (1 - missRate) * rate + falseAlarmRate * (1 - rate);
+  }
+
+  /** Returns how many trials the prior is worth. For Beta(a, b) and a perfect test, it is a + b. */
+  public final double priorStrength() {
+    Posterior prior = posterior(0, 0);
+    double q = predictive(prior);
+    double sd = (1 - missRate - falseAlarmRate) * prior.sd();
+    return q * (1 - q) / (sd * sd) - 1;
   }
 
   /** Returns true if no rate that this grid allows comes near the counts. */

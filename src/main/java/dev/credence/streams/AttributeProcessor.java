@@ -44,7 +44,8 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
             wiring.settings().rules(),
             trials,
             wiring.heapBudget(HEAP_SHARE),
-            refusal -> rejects.add(Rejects.of(refusal)));
+            refusal -> rejects.add(Rejects.of(refusal)),
+            context.currentSystemTimeMs());
     position = new TaskPosition(Stage.ATTRIBUTE, context);
     progress = position.against(wiring.expiryWatch());
     pace = new Pace(wiring, context);

@@ -85,6 +85,7 @@ final class Reading implements Envelope {
     }
     int partitions = wiring.settings().partitions();
     Parcel.Sink toShards = sink(InternalTopic.DELTAS, now);
+    wiring.activity().replacedTimes.add(intake.replacedTimes());
     intake.drain(partitions, toShards, sink(InternalTopic.SIGHTINGS, now));
     Parcel.ofRejects(rejects, partitions, toShards);
     wiring.activity().events.add(events);

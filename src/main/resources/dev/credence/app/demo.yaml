@@ -4,7 +4,7 @@ inputs:
     where: {trigger: request}
     fields: {arm: choice, trialId: id}
     outcome: false
-attribution: {window: 30s}
+attribution: {window: 30s, grace: 10s}
 snapshots: {interval: 500ms}
 partitions: 2
 
@@ -19,10 +19,10 @@ models:
     prior: {mean: 0.01, strength: 200}
     memory: {halfLife: 4s}
     inspection: {sensitivity: 0.9, specificity: 0.995}
-    levels: [{name: low, upTo: 0.01}, {name: medium, upTo: 0.03}, {name: high}]
+    levels: [{name: low, upTo: 0.005}, {name: medium, upTo: 0.02}, {name: high}]
     alerts: [{name: too-many-defects, above: 0.02}]
     decisions:
       actions:
-        - {name: skip-lot, weight: {low: 9, medium: 1}}
-        - {name: sample, weight: {low: 1, medium: 3, high: 1}}
-        - {name: inspect-all, weight: {high: 4}}
+        - {name: skip-lot, weight: {low: 3}}
+        - {name: sample, weight: {low: 1, medium: 1}}
+        - {name: inspect-all, weight: {high: 1}}

@@ -7,6 +7,8 @@ export const token = {
 
 /** Returns a reply's JSON, or null for a key that has nothing. */
 export async function get(path, parameters = {}) {
+  // No token has such characters, and a header cannot carry all of them.
+  if (/[^!-~]/.test(token.get() ?? "")) throw new NeedsToken();
   const reply = await fetch(`v1/${path}?${new URLSearchParams(parameters)}`, {
     headers: token.get() ? { Authorization: "Bearer " + token.get() } : {},
     signal: AbortSignal.timeout(10000),

@@ -11,10 +11,12 @@ const courses = new Map();
 
 /** Shows one key: its posteriors as the API gave them, its model, and its firing alerts. */
 export function showDetail({ key, snapshots, choices = [] }, model, alerts) {
+  const pBest = chancesOfBest(choices);
   const arms = snapshots.map((snapshot) => ({
     ...snapshot,
     name: snapshot.arm ?? "",
-    pBest: choices.find((choice) => choice.choice === snapshot.arm)?.pBest,
+    pBest: pBest.get(snapshot.arm),
+    isNew: choices.some((choice) => choice.choice === snapshot.arm && choice.new),
   }));
   const likeliest = [...arms].sort((a, b) => (b.pBest ?? 0) - (a.pBest ?? 0)).slice(0, CHARTED_ARMS);
   const charted = arms.filter((arm) => likeliest.includes(arm));
@@ -26,7 +28,7 @@ export function showDetail({ key, snapshots, choices = [] }, model, alerts) {
   showHeading(key, arms, charted.length, alerts);
   byId("posterior").ariaLabel = `The posterior of ${key}. The table below gives its figures.`;
   posteriorChart.show(view);
-  showArms([...charted, ...arms.filter((arm) => !arm.color)], unit);
+  showArms([...charted, ...arms.filter((arm) => !arm.color)], unit, model.goal);
   showBars("levels", charted.flatMap((arm) => model.levels.map((level) => ({
     label: `${arm.name} ${level.name}${level.upTo < 1 ? " ≤ " + unit.tick(level.upTo) : ""}`.trim(),
     probability: arm.levels[level.name],
@@ -39,6 +41,13 @@ export function showDetail({ key, snapshots, choices = [] }, model, alerts) {
     color: pBest === undefined ? themeColor("series-0") : charted.find((arm) => arm.name === choice)?.color,
   })));
   courseChart.show(view, extendCourse(key, charted));
+}
+
+/** Arms with too few trials are left out of the comparison, or their prior would win it. */
+function chancesOfBest(choices) {
+  const field = choices.some((choice) => choice.new || "pBestTried" in choice) ? "pBestTried" : "pBest";
+  const compared = choices.filter((choice) => field in choice);
+  return new Map(compared.length > 1 ? compared.map((choice) => [choice.choice, choice[field]]) : []);
 }
 
 function showHeading(key, arms, chartedCount, alerts) {
@@ -54,7 +63,7 @@ function showHeading(key, arms, chartedCount, alerts) {
   ].join(" · ");
 }
 
-function showArms(arms, unit) {
+function showArms(arms, unit, goal) {
   const narrowest = Math.min(...arms.map(({ credibleInterval: { low, high } }) => high - low));
   const rate = (value) => unit.format(value, narrowest / 20);
   const label = (arm) => {
@@ -70,7 +79,8 @@ function showArms(arms, unit) {
     ["Successes", "wide", (arm) => count(arm.successes)],
     ["Trials", "wide", (arm) => count(arm.trials)],
     ["In memory", "wide", (arm) => arm.effective && `${count(arm.effective.successes)} of ${count(arm.effective.trials)}`],
-    ["P(best)", "", (arm) => (arm.pBest === undefined ? undefined : chance(arm.pBest))],
+    [goal === "min" ? "P(lowest)" : "P(highest)", "", (arm) => (arm.pBest === undefined ? undefined : chance(arm.pBest))],
+    ["Note", "", (arm) => [arm.isNew && "new", arm.mostlyPrior && "mostly prior"].filter(Boolean).join(", ")],
   ].filter(([, , cell]) => arms.some(cell));
   fill(byId("arms"), [
     element("tr", {}, ...columns.map(([heading, kind]) =>

@@ -77,7 +77,7 @@ byId("next").addEventListener("click", () => turnTo([...pageStarts, nextStart]))
 byId("previous").addEventListener("click", () => turnTo(pageStarts.slice(0, Math.max(1, pageStarts.length - 1))));
 byId("sign-in").addEventListener("submit", (event) => {
   event.preventDefault();
-  token.set(byId("token").value.replace(/[^!-~]/g, ""));
+  token.set(byId("token").value.trim());
   refresh();
 });
 addEventListener("hashchange", refresh);

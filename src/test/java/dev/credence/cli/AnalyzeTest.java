@@ -90,7 +90,7 @@ class AnalyzeTest {
             "-");
     assertThat(run.out())
         .contains(
-            "P(best)",
+            "P(highest)",
             "a\\u001b[2J",
             "1,000,000",
             "1.09 ppm to 8.77 ppm",
@@ -164,5 +164,56 @@ class AnalyzeTest {
     assertThat(
             Cli.run("key,outcome\nplant-a,0", "analyze", "-", "--config=config/defects.yaml").err())
         .contains("--time");
+  }
+
+  @Test
+  void theTableSaysWhichWayIsBestAndComparesNoNewArm() {
+    String[] args = {
+      "analyze",
+      "config/suppliers.csv",
+      "--key=part",
+      "--arm=supplier",
+      "--successes=defective",
+      "--trials=inspected",
+      "--goal=min"
+    };
+    assertThat(Cli.run("", args).out().lines())
+        .satisfiesExactly(
+            heading -> assertThat(heading).contains("P(lowest)").doesNotContain("P(highest)"),
+            north -> assertThat(north).endsWith(">99.9%"),
+            south -> assertThat(south).endsWith("<0.1%"),
+            west ->
+                assertThat(west).matches(".*[·▁-█] +new: too few trials to compare, mostly prior"));
+  }
+
+  @Test
+  void anAdWithNoImpressionsIsNotTheBestHoweverFewTheClicks() {
+    assertThat(
+            Cli.run(
+                "key,arm,successes,trials\nk,a,1,900\nk,b,7,900\nk,c,0,0\nTotal,,8,1800",
+                "analyze",
+                "-"))
+        .satisfies(
+            run ->
+                assertThat(run.out())
+                    .containsPattern("k +b .* 98\\.1%\n")
+                    .containsPattern("k +c .*[·▁-█] +mostly prior\n"),
+            run -> assertThat(run.err()).contains("line 5: \"Total\" is a row of totals"));
+  }
+
+  @Test
+  void aRewardsFileThatHasTheArmsColumnRewardsOnlyThatArm(@TempDir Path folder) throws IOException {
+    Path clicks = Files.writeString(folder.resolve("clicks.csv"), "trialId,banner\n1,b\n");
+    assertThat(
+            Cli.run(
+                    "key,banner,outcome,trialId\nk,a,0,1\nk,b,0,1",
+                    "analyze",
+                    "-",
+                    "--arm=banner",
+                    "--rewards=" + clicks,
+                    "--print=snapshots")
+                .lines())
+        .extracting(snapshot -> snapshot.path("successes").asInt())
+        .containsExactly(0, 1);
   }
 }

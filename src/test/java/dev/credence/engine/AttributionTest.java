@@ -2,21 +2,27 @@ package dev.credence.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
 import dev.credence.message.Reason;
 import dev.credence.message.Reward;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AttributionTest {
-  private static final String WINDOW = "attribution: {window: 10m}";
+  private static final String WINDOW = "attribution: {window: 10m, grace: 150s}";
 
   private static Observation impression(String key, String id, long minute) {
     return Observation.of(key, false).withTrialId(id).withTime(Rig.minute(minute));
@@ -122,5 +128,100 @@ class AttributionTest {
     assertThat(rig.advance(Duration.ofMinutes(20)).counts()).containsEntry("k", "10000/20000");
     assertThat(rig.refusals).isEmpty();
     assertThat(Rig.rows(rig.tables.get(0).get(2))).as("only the queue's bounds remain").hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1h,-5,1", "1h,-6,0", "1h,-45,0", "1h,60,1", "1h,61,0", "2m,-2,1", "2m,-3,0"})
+  void aRewardMatchesFromJustBeforeItsTrialToTheWindowsEnd(
+      String window, int delay, int successes) {
+    Observation trial = impression("k", "1", 100);
+    for (List<Event> order :
+        List.of(
+            List.<Event>of(trial, click("1", 100 + delay)),
+            List.<Event>of(click("1", 100 + delay), trial))) {
+      assertThat(new Rig("attribution: {window: " + window + "}").send(order).publish().counts())
+          .containsEntry("k", successes + "/1");
+    }
+  }
+
+  @Test
+  void aRejectSaysWhetherATrialWasKept() {
+    Rig rig =
+        new Rig(WINDOW)
+            .send(
+                impression("k", "early", 45),
+                impression("k", "late", 0),
+                impression("k", "gone", 0));
+    rig.advance(Duration.ofMinutes(10)).send(click("early", 0), click("late", 11)).restart(WINDOW);
+    rig.advance(Duration.ofMinutes(3)).send(click("gone", 1)).advance(Duration.ofHours(1));
+    assertThat(rig.refusals)
+        .extracting(Refusal::message)
+        .satisfiesExactly(
+            early -> assertThat(early).contains("45m before", "\"early\"", "at most 5m early"),
+            late -> assertThat(late).contains("11m after", "\"late\"", "window of 10m"),
+            gone ->
+                assertThat(gone)
+                    .contains(
+                        "no trial with the id \"gone\" was kept", "12m30s", "attribution.grace"));
+  }
+
+  @Test
+  void byDefaultAShortWindowWaitsFiveMinutesForALateReward() {
+    Rig rig = new Rig("attribution: {window: 10s}").send(impression("k", "1", 0));
+    assertThat(rig.advance(Duration.ofMinutes(5)).send(click("1", 0)).publish().counts())
+        .containsEntry("k", "1/1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, Long.MAX_VALUE})
+  void afterAForgetTheSameIdsCountAgainOnceAndOldRewardsDoNot(long heapBudget) {
+    Rig rig = new Rig(WINDOW, 3);
+    rig.heapBudget = heapBudget;
+    rig.restart(WINDOW);
+    List<Observation> parts =
+        IntStream.range(0, 200)
+            .mapToObj(i -> impression("k", "p" + i / 2, 0).withArm(i % 2 == 0 ? "a" : "b"))
+            .toList();
+    rig.send(parts).send(click("p1", 1), click("p2", 1)).publish();
+    rig.send(new Forget("k", "a")).publish().restart(WINDOW);
+    assertThat(rig.send(parts).send(parts).publish().counts())
+        .isEqualTo(Map.of("k|a", "0/100", "k|b", "2/100"));
+    assertThat(rig.send(click("p1", 1)).publish().counts()).containsEntry("k|a", "1/100");
+
+    rig.advance(Duration.ofDays(1)).advance(Duration.ofDays(1));
+    assertThat(rig.refusals).isEmpty();
+    assertThat(rig.tables)
+        .allSatisfy(
+            own ->
+                assertThat(Rig.rows(own.get(2))).as("only the queue's bounds remain").hasSize(1));
+  }
+
+  @Test
+  void aRewardThatIsSentAgainCountsEvenIfItOvertakesTheForget() {
+    Rig rig = new Rig(WINDOW).send(impression("k", "1", 0)).publish();
+    rig.timestamp = rig.now - 1;
+    rig.send(click("1", 1));
+    rig.timestamp = rig.now - 2;
+    assertThat(rig.send(new Forget("k", null), impression("k", "1", 0)).publish().counts())
+        .containsEntry("k", "1/1");
+  }
+
+  @Property(seed = "1", tries = 200)
+  void anEventsTimeDoesNotDependOnWhenItIsRead(
+      @ForAll @IntRange(min = -9000, max = 9000) int statedMinutes,
+      @ForAll @IntRange(min = -1400, max = 9000) int readMinutes) {
+    long timestamp = Rig.START.toEpochMilli();
+    Instant stated = Rig.minute(statedMinutes);
+    long time = EventTime.of(stated, timestamp, Rig.minute(readMinutes).toEpochMilli());
+    assertThat(time).isEqualTo(Math.min(timestamp, stated.toEpochMilli()));
+    assertThat(EventTime.isReplaced(stated, time)).isEqualTo(statedMinutes > 0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-1, 0, 1_772_323_200L, 1_772_323_200_000_000L})
+  void aTimestampThatIsNonsenseIsNotUsed(long timestamp) {
+    long now = Rig.minute(60).toEpochMilli();
+    assertThat(EventTime.of(Rig.START, timestamp, now)).isEqualTo(Rig.START.toEpochMilli());
+    assertThat(EventTime.of(null, timestamp, now)).isEqualTo(now);
   }
 }

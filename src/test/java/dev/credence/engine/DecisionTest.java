@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.credence.format.JsonInput;
 import dev.credence.format.JsonOutput;
+import dev.credence.message.Alert;
 import dev.credence.message.Choice;
 import dev.credence.message.Decision;
 import dev.credence.message.Observation;
@@ -14,12 +15,22 @@ import dev.credence.message.Reason;
 import dev.credence.message.Request;
 import dev.credence.message.Weights;
 import dev.credence.probability.ChiSquare;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DecisionTest {
   private static final String GRID =
@@ -112,5 +123,84 @@ class DecisionTest {
     assertThat(rig.advance(Duration.ZERO, () -> rig.decisions.isEmpty()).decisions).hasSize(1);
     rig.restart(GRID);
     assertThat(rig.publish().decisions).extracting(Decision::id).containsExactly("1", "2", "3");
+  }
+
+  private static List<Choice> withAStrayArm(String model, int trials) {
+    Rig rig =
+        new Rig("models: [{match: k, " + model + "}]")
+            .send(
+                Observation.counted("k", 5000, 100_000).withArm("a"),
+                Observation.counted("k", 3000, 100_000).withArm("b"),
+                Observation.counted("k", trials / 2, trials).withArm("stray"));
+    return requireNonNull(rig.publish().weights.get("k")).choices();
+  }
+
+  @Test
+  void aNewArmGetsAnEvenShareAndTheRestGoesToTheBestOfTheOthers() {
+    List<Choice> choices = withAStrayArm("memory: all", 1);
+    assertThat(choices.stream().mapToDouble(Choice::probability).toArray())
+        .containsExactly(new double[] {2 / 3.0, 0, 1 / 3.0}, within(1e-6));
+    assertThat(choices).extracting(Choice::isNew).containsExactly(false, false, true);
+    assertThat(choices.get(2).pBest()).isCloseTo(0.9025, within(0.002));
+    assertThat(choices.get(0).pBestTried()).isCloseTo(1, within(1e-6));
+    assertThat(
+            withAStrayArm("decisions: {explore: 0.3}", 1).stream()
+                .mapToDouble(Choice::probability)
+                .toArray())
+        .containsExactly(new double[] {2 / 3.0 - 0.1, 0.1, 1 / 3.0}, within(1e-6));
+  }
+
+  @Test
+  void anArmIsNewOnlyUnderTheDefaultPriorAndUntilItHasEnoughTrials() {
+    assertThat(withAStrayArm("grid: auto", 74).get(2).isNew()).isTrue();
+    assertThat(
+            List.of(
+                withAStrayArm("grid: auto", 75),
+                withAStrayArm("prior: uniform", 1),
+                withAStrayArm("grid: {from: 0, to: 1, points: 101}", 1)))
+        .allSatisfy(
+            choices ->
+                assertThat(choices.get(2))
+                    .matches(stray -> !stray.isNew() && stray.probability() > 0.85));
+  }
+
+  @Property(seed = "1", tries = 100)
+  void noNewArmPassesAnEvenShareAndTheProbabilitiesSumToOne(@ForAll long seed) {
+    Random random = new Random(seed);
+    int arms = 2 + random.nextInt(12);
+    Rig rig =
+        new Rig(
+            "models: [{match: k, decisions: {goal: %s}}]"
+                .formatted(random.nextBoolean() ? "max" : "min"));
+    rig.send(Observation.counted("k", 10, 20 + random.nextInt(2000)));
+    for (int arm = 0; arm < arms; arm++) {
+      int trials = random.nextInt(1 << random.nextInt(12));
+      rig.send(
+          Observation.counted("k", random.nextInt(1 + trials / 10), trials).withArm("a" + arm));
+    }
+    List<Choice> choices = requireNonNull(rig.publish().weights.get("k")).choices();
+    assertThat(choices.stream().mapToDouble(Choice::probability).sum()).isCloseTo(1, within(1e-12));
+    assertThat(choices).allMatch(arm -> !arm.isNew() || arm.probability() <= 1.0 / arms + 1e-12);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"60,500,inspect-all", "0,5000,skip-lot"})
+  void theShippedSamplingPlanSkipsNoLotWhileItsAlertFires(int flagged, int parts, String likeliest)
+      throws IOException {
+    Rig rig =
+        new Rig(Files.readString(Path.of("config/defects.yaml")))
+            .send(
+                Observation.counted("plant-a", flagged, parts),
+                Observation.counted("plant-b", 78, 1680))
+            .publish();
+    assertThat(
+            Collections.max(
+                    requireNonNull(rig.weights.get("plant-a")).choices(),
+                    Comparator.comparing(Choice::probability))
+                .choice())
+        .isEqualTo(likeliest);
+    assertThat(rig.alerts).extracting(Alert::key).contains("plant-b");
+    assertThat(requireNonNull(rig.weights.get("plant-b")).choices().get(0).probability())
+        .isLessThan(1e-6);
   }
 }

@@ -41,6 +41,9 @@ final class Rig implements Outputs, Envelope {
   long heapBudget = Long.MAX_VALUE;
   boolean caughtUp = true;
 
+  /** The timestamp of the records that are sent next. */
+  long timestamp = -1;
+
   private final int partitions;
   private final List<Shard> shards = new ArrayList<>();
   private final List<Attributor> attributors = new ArrayList<>();
@@ -68,7 +71,8 @@ final class Rig implements Outputs, Envelope {
     for (List<HeapTable> own : tables) {
       shards.add(new Shard(rules, own.get(0), own.get(1), heapBudget, this, now));
       attributors.add(
-          new Attributor(rules, own.get(2), heapBudget < 1000 ? 0 : heapBudget, refusals::add));
+          new Attributor(
+              rules, own.get(2), heapBudget < 1000 ? 0 : heapBudget, refusals::add, now));
     }
   }
 
@@ -161,7 +165,7 @@ final class Rig implements Outputs, Envelope {
 
   @Override
   public long timestamp() {
-    return -1;
+    return timestamp;
   }
 
   @Override

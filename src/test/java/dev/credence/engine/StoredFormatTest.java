@@ -78,9 +78,9 @@ class StoredFormatTest {
   @Test
   void aNewerFormatIsRefused() throws IOException {
     Rig rig = load();
-    Rig.rows(rig.tables.get(0).get(0)).forEach(row -> row.value()[0] = 2);
+    Rig.rows(rig.tables.get(0).get(0)).forEach(row -> row.value()[0] = 9);
     assertThatThrownBy(() -> rig.restart(SETTINGS))
         .isInstanceOf(NewerFormat.class)
-        .hasMessageContaining("format version 2");
+        .hasMessageContaining("format version 9");
   }
 }

@@ -12,8 +12,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +35,12 @@ class EventFileTest {
 
   private static List<Event> read(EventKind kind, byte[] file) throws IOException {
     List<Event> events = new ArrayList<>();
-    new EventFile(Mapping.standard(kind), UTF_8, null, List.of())
+    Times times = Times.inFile(null, "UTC", Instant.parse("2026-03-10T00:00:00Z"));
+    new EventFile(
+            new Mapping(kind, Map.of(), Map.of(), null, null, Outcomes.STANDARD, times, List.of()),
+            UTF_8,
+            null,
+            List.of())
         .read(
             new ByteArrayInputStream(file),
             new EventSink() {
@@ -89,7 +96,12 @@ class EventFileTest {
           key;successes;trials~k;1;1.000             | line 2: .*decimal or a thousands separator.*
           key,outcome~k,1~café,1                     | line 3: .*--encoding.*
           [~{"key":"café","outcome":1}]              | line 2: .*--encoding.*
-          day,key,successes,trials~1,k,1,2~Total,k,1,2 | line 3: .*row of totals.*
+          key,outcome,time~k,1,26030100              | line 2: the time "26030100" as an epoch number would be 1970.*yyMMddHH
+          key,outcome,time~k,1,202603010000          | line 2: .*would be 1976.*--time-format.*
+          key,outcome,time~k,1,260301000000          | line 2: .*would be 1978.*--time-format.*
+          key,outcome,time~k,1,2026030100            | line 2: .*"2026030100" reads as 2034.*more than a day ahead.*
+          key,outcome,time~k,1,2026-03-11T00:00:01Z  | line 2: .*more than a day ahead.*
+          {"key":"k","outcome":1,"time":26030100}    | line 1: .*would be 1970.*
           Title~line,result~a,1                      | line 2: there is no column "key"; the columns are "line", "result".*--key-value.*
           key,successes~k,1                          | line 1: there is no column "trials".*
           key,outcome,Outcome ,outcome~k,1,1,0       | line 1: more than one column.*
@@ -106,10 +118,10 @@ class EventFileTest {
   @Test
   void aTimeFormatIsStrictAndTakesTheZone() {
     Times dayFirst = new Times("dd/MM/yyyy HH:mm", "Europe/Paris");
-    assertThat(dayFirst.read("19/07/2008 11:55", true)).isEqualTo("2008-07-19T09:55:00Z");
-    assertThatThrownBy(() -> dayFirst.read("31/04/2008 11:55", true))
+    assertThat(dayFirst.read("19/07/2008 11:55")).isEqualTo("2008-07-19T09:55:00Z");
+    assertThatThrownBy(() -> dayFirst.read("31/04/2008 11:55"))
         .hasMessageContaining("does not fit");
-    assertThatThrownBy(() -> new Times("dd/MM/yyyy hh:mm", "UTC").read("19/07/2008 11:55", true))
+    assertThatThrownBy(() -> new Times("dd/MM/yyyy hh:mm", "UTC").read("19/07/2008 11:55"))
         .hasMessageContaining("no clear hour");
   }
 
@@ -132,5 +144,32 @@ class EventFileTest {
   void aRewardWhoseOutcomeIsNotTrueIsRefused(String outcome) {
     assertThatThrownBy(() -> rewards("trialId,outcome\na,yes\nb," + outcome))
         .hasMessageStartingWith("line 3");
+  }
+
+  /** Each file has the data rows 1 of 10 and 2 of 20, and the rest are totals. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "on,a,1,10~on,b,2,20~Total: Campaigns, --,3,30~Total: Account,,4,50",
+        "Total,,3,30~on,a,1,10~on,b,2,20",
+        "on,a,1,10~on,b,2,20~ --,Grand Total,--,--",
+        "on,a,1,10~on,b,2,20~2026-03-01,Total: Account,7,70",
+        "on,a,1,10~on,b,2,20~all,TOTAL,3,30",
+        "East,a,1,10~East Total,,1,10~West,b,2,20~West Total,,2,20~Grand Total,,3,30",
+        "on,a,1,10~on,b,2,20~Total - all campaigns,x,3,30",
+        "on,a,1,10~on,b,2,20~Gesamt: Konto,,5,50~Total\u00a0: compte,,5,50",
+        "on,Total Wine,1,10~on,Colgate Total,2,20",
+        "Total Wine,a,1,10~loss,Total,2,20"
+      })
+  void rowsOfTotalsAreLeftOutAndNamesWithTheWordAreNot(String rows) throws IOException {
+    assertThat(read(("status,key,successes,trials~" + rows).replace('~', '\n').getBytes(UTF_8)))
+        .extracting(row -> ((Observation) row).successes() + "/" + ((Observation) row).trials())
+        .containsExactly("1/10", "2/20");
+  }
+
+  @Test
+  void aRequestsMisspeltColumnIsRefused() {
+    assertThatThrownBy(() -> read(EventKind.REQUESTS, "key,arm\nk,a".getBytes(UTF_8)))
+        .hasMessageContaining("did you mean arms?");
   }
 }

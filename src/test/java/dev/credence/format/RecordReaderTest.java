@@ -3,15 +3,18 @@ package dev.credence.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.credence.config.Settings;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Observation;
 import dev.credence.message.Reason;
+import dev.credence.message.Request;
 import dev.credence.message.Reward;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordReaderTest {
   private static byte[] bytes(String text) {
@@ -145,6 +149,8 @@ class RecordReaderTest {
           {'key':'k','outcome':0,'time':'2026-03-01 01:00+0100'} | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00Z'}
           {'key':'k','outcome':0,'time':'2026/3/1 0:00:00 UTC'}  | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00Z'}
           {'key':'k','outcome':0,'time':'2026-03-01'}            | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00Z'}
+          {'key':'k','outcome':0,'time':1772323200500000}        | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00.500Z'}
+          {'key':'k','outcome':0,'time':1772323200500000000}     | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00.500Z'}
           {'key':'k','arm':'a','forget':true}                    | {'key':'k','arm':'a','forget':true}
           """)
   void readsEverySpelling(String given, String canonical) {
@@ -172,5 +178,44 @@ class RecordReaderTest {
             List.of(Reward.of("i")),
             List.of(),
             Reason.MISSING_FIELD);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "arm: banner, "})
+  void aClickThatNamesItsBannerRewardsOnlyThatOne(String mapped) throws IOException {
+    String yaml =
+        Files.readString(Path.of("config/clicks.yaml"))
+            .replace("impression_id, arm: banner, ", "impression_id, " + mapped);
+    List<Mapping> mappings =
+        requireNonNull(Settings.parse(yaml).mappingsByTopic().get("web-events"));
+    assertThat(read(mappings, List.of(bytes("{'type':'click','impression_id':'i','banner':'b'}"))))
+        .containsExactly(List.of(new Reward("i", null, "b", null)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sticky_key,stickyKey",
+    "StickyKey,stickyKey",
+    "stickyId,stickyKey",
+    "stikcyKey,stickyKey",
+    "arm,arms",
+    "Arms,arms",
+    "ID,id",
+    "explian,explain"
+  })
+  void aNearMissOfARequestsFieldIsRefused(String given, String meant) {
+    assertThatThrownBy(
+            () ->
+                RecordReader.readOne(EventKind.REQUESTS, bytes("{'key':'k','" + given + "':'x'}")))
+        .hasMessage("a request has no field \"%s\"; did you mean %s?", given, meant);
+  }
+
+  @Test
+  void aRequestsOtherFieldsAreIgnored() {
+    assertThat(
+            RecordReader.readOne(
+                EventKind.REQUESTS,
+                bytes("{'key':'k','uid':1,'plan':2,'user':{'ID':3},'arms':['a'],'arm':'b'}")))
+        .isEqualTo(Request.of("k").withArms(List.of("a")));
   }
 }

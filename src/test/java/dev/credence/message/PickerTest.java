@@ -87,4 +87,28 @@ class PickerTest {
     String arm = name.isEmpty() ? null : name;
     assertThat(Forget.ofRecordKey(Snapshot.recordKey(key, arm))).isEqualTo(new Forget(key, arm));
   }
+
+  @Test
+  void anIdThatComesAgainWithOtherArmsDrawsAtTheLoggedProbability() {
+    Picker three = picker(0, Map.of("a", 1 / 3.0, "b", 1 / 3.0, "c", 1 / 3.0));
+    Map<String, Double> even = Map.of("b", 0.5, "c", 0.5);
+    Picker two = picker(0, even);
+    ChiSquare.assertFits(
+        IntStream.range(0, DRAWS)
+            .mapToObj(i -> "r" + i)
+            .filter(id -> three.pick(id).choice().equals("a"))
+            .map(id -> two.pick(id).choice())
+            .toList(),
+        even);
+  }
+
+  /** The first release made these choices, and users must keep them. */
+  @Test
+  void stickyChoicesNeverChange() {
+    assertThat(
+            String.join(
+                "",
+                draw(picker(0, Map.of("a", 0.5, "b", 0.3, "c", 0.2))::pickSticky).subList(0, 30)))
+        .isEqualTo("bbbabbabaaabacaaccbbababaabcba");
+  }
 }

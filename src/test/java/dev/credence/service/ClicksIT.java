@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClicksIT {
   private static final String SETTINGS =
       """
-      attribution: {window: 3s}
+      attribution: {window: 3s, grace: 5s}
       inputs:
         - {topic: NAME-views, fields: {key: /page/slot, arm: banner, trialId: id, time: ts}, outcome: false}
         - {topic: NAME-clicks, as: rewards, fields: {trialId: id, time: ts}}

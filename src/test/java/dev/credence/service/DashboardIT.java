@@ -8,6 +8,7 @@ import dev.credence.config.Topic;
 import dev.credence.message.Observation;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -66,15 +67,22 @@ class DashboardIT {
     try (Bed bed = new Bed(folder, Brokers.shared(), yaml)) {
       browser.get(bed.start("one").printed("Dashboard"));
       awaitText(browser, "sign-in", "needs a token");
+      for (String wrong : List.of("s3c ret", "S3CRET")) {
+        browser.findElement(By.id("token")).sendKeys(wrong, Keys.ENTER);
+        awaitText(browser, "status", "That token was refused");
+        browser.findElement(By.id("token")).clear();
+      }
       browser.findElement(By.id("token")).sendKeys("s3cret", Keys.ENTER);
       awaitText(browser, "empty", "curl http://127.0.0.1");
 
       bed.send(
           Observation.counted(MARKUP, 3, 1_000_000).withArm(MARKUP),
-          Observation.counted(MARKUP, 30, 1_000_000).withArm("b"));
+          Observation.counted(MARKUP, 30, 1_000_000).withArm("b"),
+          Observation.of(MARKUP, false).withArm("stray"));
       bed.sendRaw(bed.topic(Topic.OBSERVATIONS), 0, MARKUP.getBytes(UTF_8));
       awaitText(browser, "key", MARKUP);
-      awaitText(browser, "arms", MARKUP, "4.0 ppm", ">99.9%");
+      awaitText(browser, "arms", MARKUP, "P(highest)", ">99.9%", "new, mostly prior");
+      awaitText(browser, "arms", "4.0 ppm");
       awaitText(browser, "rejects", "bad-json", MARKUP);
       assertThat(browser.findElements(By.cssSelector("#app img"))).isEmpty();
       assertThat(browser.findElements(By.tagName("canvas"))).hasSize(2);

@@ -36,7 +36,7 @@ class SoakIT {
   void memoryAndDiskLevelOff(@TempDir Path folder) throws Exception {
     Files.writeString(
         folder.resolve("soak.yaml"),
-        "attribution: {window: 30s}\nmodels: [{match: 'k1*', memory: {window: 1m}}]");
+        "attribution: {window: 30s, grace: 8s}\nmodels: [{match: 'k1*', memory: {window: 1m}}]");
     Map<String, List<Long>> samples = new TreeMap<>();
     try (Child instance =
         Child.credence(folder, "run", "--config=soak.yaml", "--kafka-port=0", "--http-port=0")

@@ -85,12 +85,14 @@ class ContractTest {
                         .withTrialId("1")
                         .withTime(Driver.NOW),
                     Observation.counted("plant-b", 0, 100_000),
+                    Observation.counted("home", 50, 1000).withArm("b"),
                     new Forget("k", null)),
             Topic.REWARDS, List.of(new Reward("1", "home", "a", Driver.NOW)),
             Topic.REQUESTS,
                 List.of(
                     new Request("home", "r", List.of("a"), "user", true),
                     Request.of("nothing"),
+                    Request.of("home").explained(),
                     Request.of("plant-b").withId("4").explained()));
     Settings settings =
         Settings.parse(
