@@ -6,12 +6,15 @@ FROM ${MAVEN_IMAGE} AS build
 WORKDIR /source
 COPY pom.xml .
 COPY src/main src/main
-RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip package
+RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip -Dassembly.skipAssembly package
 
 FROM ${JRE_IMAGE}
-RUN mkdir /data && chown 10001:0 /data && chmod g+w /data
-COPY --from=build /source/target/credence-app.jar /opt/credence/credence.jar
-COPY bin/service.options docker/credence.yaml docker/healthcheck /opt/credence/
+COPY --from=build /source/target/credence-app.jar /opt/credence/lib/
+COPY bin /opt/credence/bin
+COPY docker/credence.yaml docker/healthcheck /opt/credence/
+# Half of the memory is left for RocksDB, which lives outside the heap.
+RUN echo -XX:MaxRAMPercentage=50 >>/opt/credence/bin/jvm.options \
+    && mkdir /opt/credence/plugins /data && chown 10001:0 /data && chmod g+w /data
 USER 10001
 WORKDIR /data
 VOLUME /data
@@ -20,6 +23,5 @@ EXPOSE 8080
 ENV CREDENCE_EMBEDDED_BROKER=false \
     CREDENCE_CONFIG=/opt/credence/credence.yaml
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["bash", "/opt/credence/healthcheck"]
-# Half of the memory is left for RocksDB, which lives outside the heap.
-ENTRYPOINT ["java", "@/opt/credence/service.options", "-XX:MaxRAMPercentage=50", "-jar", "/opt/credence/credence.jar"]
+ENTRYPOINT ["/opt/credence/bin/credence"]
 CMD ["run"]

@@ -1,60 +1,132 @@
 package dev.credence;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Modifier;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  private static final List<String> LAYERS =
+  /** Each package may use only those before it. */
+  private static final List<String> ORDER =
       List.of(
           "probability",
           "posterior",
           "message",
-          "model",
-          "engine",
-          "format",
+          "internal.model",
+          "internal.storage",
+          "internal.progress",
+          "internal.output",
+          "internal.evidence",
+          "internal.ingest",
+          "internal.attribution",
+          "internal.decision",
+          "internal.publish",
+          "internal.state",
+          "internal.input",
+          "internal.file",
+          "internal.settings",
           "config",
           "kafka",
+          "internal.cluster",
+          "internal.pacing",
+          "internal.stores",
+          "internal.topology",
           "streams",
-          "http",
-          "broker",
-          "app",
-          "cli");
+          "internal.http",
+          "internal.broker",
+          "internal.app",
+          "internal.terminal",
+          "internal.options",
+          "internal.cli");
+
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.credence");
 
-  private static String[] layers(String from, String to) {
-    return LAYERS.subList(LAYERS.indexOf(from), LAYERS.indexOf(to) + 1).stream()
+  private static String[] packages(String from, String to) {
+    return ORDER.subList(ORDER.indexOf(from), ORDER.indexOf(to) + 1).stream()
         .map(name -> "dev.credence." + name)
         .toArray(String[]::new);
   }
 
+  private static List<Class<?>> api() {
+    return CLASSES.stream()
+        .filter(type -> !type.getPackageName().contains(".internal."))
+        .<Class<?>>map(JavaClass::reflect)
+        .filter(type -> Modifier.isPublic(type.getModifiers()))
+        .toList();
+  }
+
   @Test
   void eachPackageUsesOnlyThoseBeforeIt() {
-    noClasses().should().resideOutsideOfPackages(layers("probability", "cli")).check(CLASSES);
-    for (int i = 0; i + 1 < LAYERS.size(); i++) {
+    noClasses()
+        .should()
+        .resideOutsideOfPackages(packages("probability", "internal.cli"))
+        .check(CLASSES);
+    for (int i = 0; i + 1 < ORDER.size(); i++) {
       noClasses()
           .that()
-          .resideInAPackage("dev.credence." + LAYERS.get(i))
+          .resideInAPackage("dev.credence." + ORDER.get(i))
           .should()
           .dependOnClassesThat()
-          .resideInAnyPackage(layers(LAYERS.get(i + 1), "cli"))
+          .resideInAnyPackage(packages(ORDER.get(i + 1), "internal.cli"))
           .check(CLASSES);
     }
   }
 
   @Test
-  void theEngineHasNoKafkaJsonFilesOrClock() {
+  void noPublicSignatureShowsAnInternalType() {
+    List<String> signatures = new ArrayList<>();
+    for (Class<?> type : api()) {
+      signatures.add(
+          type.toGenericString()
+              + type.getGenericSuperclass()
+              + List.of(type.getGenericInterfaces()));
+      Stream.of(type.getMethods(), type.getConstructors())
+          .flatMap(Stream::of)
+          .map(Executable::toGenericString)
+          .forEach(signatures::add);
+      Stream.of(type.getFields())
+          .map(java.lang.reflect.Field::toGenericString)
+          .forEach(signatures::add);
+    }
+    assertThat(signatures)
+        .anyMatch(signature -> signature.contains("Credence.addTo"))
+        .noneMatch(signature -> signature.contains("dev.credence.internal"));
+  }
+
+  @Test
+  void theEntryPointsPackagesHaveNothingElsePublic() {
+    assertThat(api())
+        .filteredOn(type -> type.getPackageName().matches(".*\\.(config|kafka|streams)"))
+        .extracting(Class::getSimpleName)
+        .containsExactlyInAnyOrder(
+            "Settings",
+            "SettingsBuilder",
+            "ModelBuilder",
+            "CredenceSerdes",
+            "Credence",
+            "Posteriors");
+  }
+
+  @Test
+  void theComputationHasNoKafkaJsonFilesOrClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(layers("probability", "engine"))
+        .resideInAnyPackage(packages("probability", "internal.state"))
+        .and()
+        .resideOutsideOfPackages(packages("internal.progress", "internal.output"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.kafka..", "com.fasterxml..", "java.nio.file..")
@@ -69,12 +141,13 @@ class ArchitectureTest {
   void theLibraryNeedsNoneOfTheApplicationsDependencies() {
     noClasses()
         .that()
-        .resideInAnyPackage(layers("probability", "streams"))
+        .resideInAnyPackage(packages("probability", "streams"))
         .and()
-        .haveNameNotMatching(".*\\.(Csv|EventFile).*")
+        .resideOutsideOfPackage("dev.credence.internal.file")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
+            "dev.credence.internal.file",
             "kafka..",
             "io.javalin..",
             "io.micrometer..",

@@ -1,9 +1,13 @@
 package dev.credence;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.config.Settings;
+import dev.credence.internal.settings.Configuration;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,11 +16,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jdk.jshell.JShell;
-import jdk.jshell.Snippet;
-import jdk.jshell.SnippetEvent;
-import jdk.jshell.SourceCodeAnalysis;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,27 +34,48 @@ class DocsTest {
         .toList();
   }
 
-  /** A line that ends in "// → text" must have a value that prints as that text. */
+  /**
+   * A page's examples must compile as they stand, with their imports at the top of a class and the
+   * rest in one method. A line that ends in "// → text" must have a value that prints as that text.
+   */
   @ParameterizedTest
   @ValueSource(strings = {"docs/probability.md", "docs/java.md"})
-  void javaExamplesCompileAndGiveWhatTheySay(String page) throws IOException {
-    String code =
-        "void check(Object value, String said) { if (!said.equals(String.valueOf(value))) throw new AssertionError(value); }\n"
-            + RESULT
-                .matcher(String.join("", blocks(Path.of(page), "java")))
-                .replaceAll("check($1, \"$2\");");
-    assertThat(code).contains("import dev.credence");
-    try (JShell shell = JShell.builder().executionEngine("local").build()) {
-      shell.addToClasspath(System.getProperty("java.class.path"));
-      while (!code.isBlank()) {
-        SourceCodeAnalysis.CompletionInfo next = shell.sourceCodeAnalysis().analyzeCompletion(code);
-        for (SnippetEvent event : shell.eval(next.source())) {
-          assertThat(event.status()).as(next.source()).isEqualTo(Snippet.Status.VALID);
-          assertThat((Throwable) event.exception()).as(next.source()).isNull();
-        }
-        code = next.remaining();
-      }
+  void javaExamplesCompileAndGiveWhatTheySay(String page, @TempDir Path folder) throws Exception {
+    String examples = String.join("", blocks(Path.of(page), "java"));
+    assertThat(examples).contains("import dev.credence").doesNotContain("internal");
+    compile(examples, folder);
+    compile(RESULT.matcher(examples).replaceAll("check($1, \"$2\");"), folder);
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+      loader.loadClass("Examples").getMethod("run").invoke(null);
     }
+  }
+
+  private static void compile(String examples, Path folder) throws IOException {
+    Map<Boolean, String> byIsImport =
+        examples
+            .lines()
+            .collect(
+                Collectors.partitioningBy(
+                    line -> line.startsWith("import "), Collectors.joining("\n")));
+    String source =
+        """
+     %s
+     public class Examples {
+       static void check(Object value, String said) {
+         if (!said.equals(String.valueOf(value))) throw new AssertionError(value);
+       }
+       public static void run() {
+     %s
+       }
+     }
+     """
+            .formatted(byIsImport.get(true), byIsImport.get(false));
+    Path file = Files.writeString(folder.resolve("Examples.java"), source);
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    int status =
+        ToolProvider.getSystemJavaCompiler()
+            .run(null, null, errors, "-proc:none", "-encoding", "UTF-8", file.toString());
+    assertThat(status).as(errors.toString(UTF_8)).isZero();
   }
 
   @Test
@@ -71,6 +94,6 @@ class DocsTest {
     Map<String, String> environment =
         Stream.of("KAFKA_SERVERS", "KAFKA_USER", "KAFKA_PASSWORD", "CREDENCE_TOKEN", "POD_IP")
             .collect(Collectors.toMap(name -> name, name -> "x"));
-    assertThat(examples).isNotEmpty().allSatisfy(yaml -> Settings.parse(yaml, environment));
+    assertThat(examples).isNotEmpty().allSatisfy(yaml -> Configuration.parse(yaml, environment));
   }
 }

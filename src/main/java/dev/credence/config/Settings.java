@@ -1,96 +1,30 @@
 package dev.credence.config;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.credence.format.EventKind;
-import dev.credence.format.Mapping;
-import dev.credence.model.Rules;
-import java.io.ByteArrayInputStream;
+import dev.credence.internal.settings.Configuration;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * Everything that can be configured. The factories throw {@link BadSettings}.
- *
- * @param name the application id, and the prefix of the topics
- * @param kafka client and Streams properties; they may hold secrets
- * @param partitions of the state; fixed at the first start
- * @param inputs every topic that is read, Credence's own three included
+ * The settings of one Credence, from YAML or from a {@linkplain #builder builder}. They are
+ * immutable. Settings that cannot be used throw an {@link IllegalArgumentException} that says
+ * where, why and what to do.
  */
-public record Settings(
-    String name,
-    Map<String, String> kafka,
-    Path dataDir,
-    int partitions,
-    Topics topics,
-    Http http,
-    List<Input> inputs,
-    Rules rules) {
+public final class Settings {
+  private final Configuration configuration;
 
-  /**
-   * How topics are named and made.
-   *
-   * @param replicationFactor if absent, 3, or as many brokers as a smaller cluster has
-   */
-  public record Topics(
-      boolean create, @Nullable Integer replicationFactor, Map<Topic, String> names) {}
-
-  /**
-   * The HTTP server.
-   *
-   * @param advertise the {@code host:port} at which other instances reach this one
-   */
-  public record Http(String host, int port, @Nullable String token, @Nullable String advertise) {
-    private static final Pattern LOOPBACK =
-        Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|::1|\\[::1]");
-
-    /** Returns true if only this machine can connect. */
-    public boolean isLoopback() {
-      return isLoopback(host);
-    }
-
-    /** Returns true if a host is plainly this machine, with no need to look it up. */
-    public static boolean isLoopback(String host) {
-      return LOOPBACK.matcher(host).matches();
-    }
-
-    /** Returns a host and port as a URL has them, with brackets around an IPv6 address. */
-    public static String address(String host, int port) {
-      return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
-    }
-
-    /** Returns true if the server listens on every address of the machine. */
-    public boolean isWildcard() {
-      return host.equals("0.0.0.0") || host.equals("::");
-    }
-
-    /** Returns the address at which this machine reaches the server. */
-    public String localUrl() {
-      return "http://" + (isWildcard() ? "127.0.0.1:" + port : this);
-    }
-
-    @Override
-    public String toString() {
-      return address(host, port);
-    }
+  Settings(Configuration configuration) {
+    this.configuration = configuration;
   }
 
   /** Returns the settings of an empty file, whatever the environment holds. */
   public static Settings defaults() {
     return parse("");
+  }
+
+  /** Returns a builder that starts from the defaults. */
+  public static SettingsBuilder builder() {
+    return new SettingsBuilder();
   }
 
   /** Reads YAML text, with an empty environment. */
@@ -100,77 +34,37 @@ public record Settings(
 
   /** Reads YAML text, with these environment variables. */
   public static Settings parse(String yaml, Map<String, String> environment) {
-    return SettingsReader.read(
-        Setting.root(new StringReader(yaml), "settings", environment), environment);
+    return new Settings(Configuration.parse(yaml, environment));
   }
 
   /** Reads a YAML file, with this process's environment variables. */
   public static Settings load(Path file) throws IOException {
-    try (Reader yaml = new UnicodeReader(new ByteArrayInputStream(Files.readAllBytes(file)))) {
-      return SettingsReader.read(
-          Setting.root(yaml, file.toString(), System.getenv()), System.getenv());
-    }
+    return new Settings(Configuration.load(file));
   }
 
-  /** Returns the name of one of Credence's own topics. */
-  public String topic(Topic topic) {
-    return requireNonNull(topics.names().get(topic));
+  /** Returns the prefix of the topics, nodes and stores. */
+  public String name() {
+    return configuration.name();
   }
 
-  /** Returns the mappings of each topic that is read. */
-  public Map<String, List<Mapping>> mappingsByTopic() {
-    return inputs.stream()
-        .collect(
-            Collectors.groupingBy(
-                Input::topic,
-                TreeMap::new,
-                Collectors.mapping(Input::mapping, Collectors.toList())));
+  /** Returns the number of partitions of the state. */
+  public int partitions() {
+    return configuration.partitions();
   }
 
   /**
-   * Returns the topics whose records can change a count: all inputs but those of requests alone.
+   * Returns the form that Credence's other packages read. It is not part of the API.
+   *
+   * @hidden
    */
-  public Set<String> countedTopics() {
-    return inputs.stream()
-        .filter(input -> input.mapping().kind() != EventKind.REQUESTS)
-        .map(Input::topic)
-        .collect(Collectors.toSet());
-  }
-
-  /** Returns the cluster's address, if one is set. */
-  public Optional<String> bootstrapServers() {
-    return Optional.ofNullable(kafka.get("bootstrap.servers"));
-  }
-
-  /** Returns a copy that uses another cluster. */
-  public Settings withBootstrapServers(String servers) {
-    Map<String, String> changed = new HashMap<>(kafka);
-    changed.put("bootstrap.servers", servers);
-    return new Settings(
-        name, Map.copyOf(changed), dataDir, partitions, topics, http, inputs, rules);
-  }
-
-  /** Returns a copy that keeps its files in another folder. */
-  public Settings withDataDir(Path folder) {
-    return new Settings(name, kafka, folder, partitions, topics, http, inputs, rules);
-  }
-
-  /** Returns a copy that serves HTTP on another port; 0 takes any free one. */
-  public Settings withHttpPort(int port) {
-    return new Settings(
-        name,
-        kafka,
-        dataDir,
-        partitions,
-        topics,
-        new Http(http.host, port, http.token, http.advertise),
-        inputs,
-        rules);
+  @SuppressWarnings("InvalidBlockTag") // Error Prone does not know that Javadoc has this tag.
+  public <T> T unwrap(Class<T> form) {
+    return form.cast(configuration);
   }
 
   /** Leaves out everything that could be a secret. */
   @Override
   public String toString() {
-    return "Settings[" + name + "]";
+    return configuration.toString();
   }
 }

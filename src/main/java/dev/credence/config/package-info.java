@@ -1,2 +1,2 @@
-/** The settings file. Start at {@link dev.credence.config.Settings}. */
+/** The settings, from YAML or from Java. Start at {@link dev.credence.config.Settings}. */
 package dev.credence.config;

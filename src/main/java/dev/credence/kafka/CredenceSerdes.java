@@ -1,9 +1,9 @@
 package dev.credence.kafka;
 
-import dev.credence.format.EventKind;
-import dev.credence.format.JsonInput;
-import dev.credence.format.JsonOutput;
-import dev.credence.format.RecordReader;
+import dev.credence.internal.input.EventKind;
+import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.output.JsonInput;
+import dev.credence.internal.output.JsonOutput;
 import dev.credence.message.Alert;
 import dev.credence.message.Decision;
 import dev.credence.message.Event;

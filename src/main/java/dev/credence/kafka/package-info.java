@@ -1,2 +1,2 @@
-/** Credence's topics as any Kafka client sees them: Serdes, creation, sending and tailing. */
+/** The Serdes of Credence's topics. */
 package dev.credence.kafka;

@@ -1,9 +1,6 @@
 package dev.credence.streams;
 
-import dev.credence.engine.Lookup;
-import dev.credence.engine.Parcel;
-import dev.credence.engine.Table;
-import dev.credence.kafka.InternalTopic;
+import dev.credence.internal.stores.StoreQueries;
 import dev.credence.message.Alert;
 import dev.credence.message.BadInput;
 import dev.credence.message.Decision;
@@ -11,13 +8,8 @@ import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Request;
 import java.util.List;
 import java.util.Optional;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.KeyQueryMetadata;
-import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.state.HostInfo;
-import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,56 +17,39 @@ import org.jspecify.annotations.Nullable;
  * {@link InvalidStateStoreException} for a partition that is elsewhere, or is moving.
  */
 public final class Posteriors {
-  private final KafkaStreams streams;
-  private final String store;
-  private final int partitions;
-  private final Lookup lookup;
+  private final StoreQueries queries;
 
-  Posteriors(KafkaStreams streams, Wiring wiring) {
-    this.streams = streams;
-    store = wiring.name(InternalTopic.POSTERIORS);
-    partitions = wiring.settings().partitions();
-    lookup = new Lookup(wiring.settings().rules());
+  Posteriors(StoreQueries queries) {
+    this.queries = queries;
   }
 
   /** Returns a key's snapshots and choices, if it has any evidence. */
   public Optional<KeyPosteriors> get(String key) {
-    return lookup.posteriors(table(partitionOf(key)), key);
+    return queries.get(key);
   }
 
   /** Draws a decision, and writes it nowhere. Throws {@link BadInput} if there is no choice. */
   public Decision decide(Request request) {
-    return lookup.decide(table(partitionOf(request.key())), request, System.currentTimeMillis());
+    return queries.decide(request);
   }
 
   /** Returns a partition's keys with a prefix that follow {@code after}, in UTF-8 order. */
   public List<String> keys(int partition, String prefix, @Nullable String after, int limit) {
-    return lookup.keys(table(partition), prefix, after, limit);
+    return queries.keys(partition, prefix, after, limit);
   }
 
   /** Returns a partition's alerts that are firing, each as it was when it fired. */
   public List<Alert> firingAlerts(int partition, int limit) {
-    return lookup.firingAlerts(table(partition), limit);
+    return queries.firingAlerts(partition, limit);
   }
 
   /** Returns the partition that holds a key. */
   public int partitionOf(String key) {
-    return Parcel.partitionOf(key, partitions);
+    return queries.partitionOf(key);
   }
 
   /** Returns the {@code application.server} of the instance that holds a partition, if one does. */
   public Optional<HostInfo> ownerOf(int partition) {
-    return Optional.ofNullable(
-            streams.queryMetadataForKey(store, partition, Wiring.toPartitionInKey()))
-        .map(KeyQueryMetadata::activeHost)
-        .filter(host -> host.port() > 0);
-  }
-
-  private Table table(int partition) {
-    return new StoreTable(
-        streams.store(
-            StoreQueryParameters.fromNameAndType(
-                    store, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
-                .withPartition(partition)));
+    return queries.ownerOf(partition);
   }
 }

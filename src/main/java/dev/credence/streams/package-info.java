@@ -1,5 +1,2 @@
-/**
- * The Kafka Streams topology: thin processors around the engine. Start at {@link
- * dev.credence.streams.Credence}.
- */
+/** Credence inside a Kafka Streams application. Start at {@link dev.credence.streams.Credence}. */
 package dev.credence.streams;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.Schemas;
-import dev.credence.cli.Cli;
+import dev.credence.internal.cli.Cli;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -33,7 +33,9 @@ final class Api {
     this.headers = headers;
     try {
       description =
-          Cli.json(Files.readString(Path.of("src/main/resources/dev/credence/http/openapi.json")));
+          Cli.json(
+              Files.readString(
+                  Path.of("src/main/resources/dev/credence/internal/http/openapi.json")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -4,14 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.credence.cli.Cli;
-import dev.credence.config.Settings;
-import dev.credence.config.Topic;
-import dev.credence.format.JsonInput;
-import dev.credence.kafka.Clients;
-import dev.credence.kafka.Cluster;
-import dev.credence.kafka.EventRecords;
-import dev.credence.kafka.Tail;
+import dev.credence.internal.cli.Cli;
+import dev.credence.internal.cluster.Clients;
+import dev.credence.internal.cluster.Cluster;
+import dev.credence.internal.cluster.EventRecords;
+import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.cluster.Offsets;
+import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.output.JsonInput;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
 import dev.credence.message.Event;
 import java.io.IOException;
@@ -34,6 +36,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 import org.awaitility.core.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,8 @@ import org.jspecify.annotations.Nullable;
  * One application under test, with a name of its own: its settings, its topics and its processes.
  */
 final class Bed implements AutoCloseable {
+  private static final Duration SETTLING = Duration.ofMillis(1300);
+
   final String name = "t" + UUID.randomUUID().toString().substring(0, 8);
   final Path folder;
   final String servers;
@@ -51,7 +57,7 @@ final class Bed implements AutoCloseable {
   private final Map<Topic, Tail> tails = new EnumMap<>(Topic.class);
   private final Map<Topic, List<ConsumerRecord<byte[], byte[]>>> records =
       new EnumMap<>(Topic.class);
-  private Settings settings;
+  private Configuration settings;
 
   Bed(Path folder, String servers, String yaml) {
     this.folder = folder;
@@ -79,7 +85,7 @@ final class Bed implements AutoCloseable {
             + "\n"
             + (yaml.contains("partitions:") ? "" : "partitions: 3\n")
             + yaml.replace("NAME", name);
-    settings = Settings.parse(all).withBootstrapServers(servers);
+    settings = Configuration.parse(all).withBootstrapServers(servers);
     try {
       Files.writeString(folder.resolve(name + ".yaml"), all);
     } catch (IOException e) {
@@ -127,7 +133,7 @@ final class Bed implements AutoCloseable {
     Stream.of(events)
         .map(event -> producer.send(EventRecords.of(settings, event)))
         .toList()
-        .forEach(sent -> Clients.await(sent, "send"));
+        .forEach(sent -> Futures.await(sent, "send"));
   }
 
   /** Sends a value with no key, and does not wait. */
@@ -151,13 +157,15 @@ final class Bed implements AutoCloseable {
   }
 
   /**
-   * Waits for the last snapshots to hold these counts, and checks that none ever went backwards.
+   * Waits for the last snapshots to hold these counts, and then for longer than a snapshot
+   * interval, in which an event that counted twice would show. It also checks that none ever went
+   * backwards.
    */
   void awaitCounts(Map<String, Counts> expected) {
     Map<String, Counts> latest = new HashMap<>();
     List<String> backwards = new ArrayList<>();
     AtomicInteger seen = new AtomicInteger();
-    eventually(
+    Runnable check =
         () -> {
           List<ConsumerRecord<byte[], byte[]>> all = records(Topic.SNAPSHOTS);
           for (ConsumerRecord<byte[], byte[]> record :
@@ -175,8 +183,23 @@ final class Bed implements AutoCloseable {
           assertThat(latest)
               .as(() -> children.stream().map(Child::output).collect(Collectors.joining()))
               .isEqualTo(expected);
-        });
+        };
+    eventually(check::run);
+    await().pollDelay(SETTLING).until(() -> true);
+    check.run();
     assertThat(backwards).isEmpty();
+  }
+
+  /** Returns how many offsets of an input lie beyond what the application has committed. */
+  long unread(Topic input) {
+    Offsets offsets = new Offsets(admin, name);
+    Map<TopicPartition, Long> read = offsets.committed();
+    return offsets
+        .ends(offsets.partitions(List.of(topic(input))), IsolationLevel.READ_COMMITTED)
+        .entrySet()
+        .stream()
+        .mapToLong(end -> end.getValue() - read.getOrDefault(end.getKey(), 0L))
+        .sum();
   }
 
   @Override

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.credence.config.Topic;
-import dev.credence.format.JsonOutput;
+import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.Alert;
 import dev.credence.message.Counts;
 import dev.credence.message.Decision;
@@ -33,6 +33,31 @@ abstract class BrokerSuite {
       for (int kill = 0; kill < 4; kill++) {
         try (Child instance = bed.start("one")) {
           Thread.sleep(700 + 450L * kill);
+        }
+      }
+      bed.start("one");
+      load.verify();
+    }
+  }
+
+  /** Only a backlog brings large polls, large batches and commits that are a second apart. */
+  @Test
+  void killsInABacklogNeitherLoseNorRepeatAnything(@TempDir Path folder)
+      throws InterruptedException {
+    try (Bed bed = new Bed(folder, servers(), "");
+        Load load = new Load(bed, 3_000_000)) {
+      for (int kill = 0; kill < 3; kill++) {
+        long before = bed.unread(Topic.OBSERVATIONS);
+        try (Child instance = bed.launch("one")) {
+          Bed.eventually(
+              () ->
+                  assertThat(bed.unread(Topic.OBSERVATIONS)).isLessThan(Math.max(before, 50_000)));
+          Thread.sleep(130L * kill);
+        }
+        if (kill == 0) {
+          assertThat(bed.unread(Topic.OBSERVATIONS))
+              .as("the backlog that was left")
+              .isGreaterThan(100_000);
         }
       }
       bed.start("one");

@@ -1,6 +1,6 @@
 package dev.credence.service;
 
-import dev.credence.broker.EmbeddedBroker;
+import dev.credence.internal.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

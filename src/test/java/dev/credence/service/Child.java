@@ -19,16 +19,7 @@ final class Child implements AutoCloseable {
   private final Process process;
   private final Path log;
 
-  private Child(Path folder, List<String> arguments) {
-    // The quick compiler alone starts faster, and these processes are short-lived.
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx1g",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC"));
-    command.addAll(arguments);
+  private Child(Path folder, List<String> command) {
     try {
       log = Files.createTempFile(folder, "process", ".log");
       ProcessBuilder builder =
@@ -40,15 +31,37 @@ final class Child implements AutoCloseable {
           .environment()
           .keySet()
           .removeIf(name -> name.startsWith("CREDENCE_") && !name.equals("CREDENCE_LOG"));
+      builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       process = builder.start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
+  private static Child onJava(Path folder, List<String> arguments) {
+    // The quick compiler alone starts faster, and these processes are short-lived.
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx1g",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC"));
+    command.addAll(arguments);
+    return new Child(folder, command);
+  }
+
+  /** Runs the launcher of an installation. */
+  static Child installed(Path home, Path folder, String... arguments) {
+    return new Child(
+        folder,
+        Stream.concat(Stream.of(home.resolve("bin/credence").toString()), Stream.of(arguments))
+            .toList());
+  }
+
   /** Runs the application jar. */
   static Child credence(Path folder, String... arguments) {
-    return new Child(
+    return onJava(
         folder,
         Stream.concat(
                 Stream.of("-jar", Path.of("target/credence-app.jar").toAbsolutePath().toString()),
@@ -58,7 +71,7 @@ final class Child implements AutoCloseable {
 
   /** Runs a class from the tests' class path. */
   static Child java(Path folder, String mainClass, List<String> arguments) {
-    return new Child(
+    return onJava(
         folder,
         Stream.concat(
                 Stream.of("-cp", System.getProperty("java.class.path"), mainClass),

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.credence.config.Topic;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
 import dev.credence.message.Reject;
 import dev.credence.message.Request;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.credence.config.Topic;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.Observation;
 import java.io.File;
 import java.nio.file.Path;
@@ -81,8 +81,14 @@ class DashboardIT {
           Observation.of(MARKUP, false).withArm("stray"));
       bed.sendRaw(bed.topic(Topic.OBSERVATIONS), 0, MARKUP.getBytes(UTF_8));
       awaitText(browser, "key", MARKUP);
-      awaitText(browser, "arms", MARKUP, "P(highest)", ">99.9%", "new, mostly prior");
-      awaitText(browser, "arms", "4.0 ppm");
+      awaitText(
+          browser,
+          "arms",
+          MARKUP,
+          "P(highest)",
+          ">99.9%",
+          "4.0 ppm",
+          "stray 33% 1% – 84% 0 1 new, mostly prior");
       awaitText(browser, "rejects", "bad-json", MARKUP);
       assertThat(browser.findElements(By.cssSelector("#app img"))).isEmpty();
       assertThat(browser.findElements(By.tagName("canvas"))).hasSize(2);

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.credence.cli.Cli;
-import dev.credence.config.Topic;
-import dev.credence.format.JsonOutput;
-import dev.credence.kafka.Clients;
+import dev.credence.internal.cli.Cli;
+import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
 import dev.credence.message.Decision;
 import dev.credence.message.Event;
@@ -87,7 +87,7 @@ class DefaultsIT {
         assertThat(new Api(instance).get("/metrics").body())
             .contains("credence_times_replaced_total 1.0");
         instance.stop();
-        Clients.await(
+        Futures.await(
             bed.producer.send(
                 new ProducerRecord<>(
                     bed.topic(Topic.REWARDS),

@@ -3,15 +3,15 @@ package dev.credence.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.config.BadSettings;
-import dev.credence.config.Settings;
-import dev.credence.format.BadFile;
-import dev.credence.format.EventFile;
-import dev.credence.format.EventKind;
-import dev.credence.format.EventSink;
-import dev.credence.format.JsonOutput;
-import dev.credence.format.Mapping;
-import dev.credence.format.RecordReader;
+import dev.credence.internal.file.BadFile;
+import dev.credence.internal.file.EventFile;
+import dev.credence.internal.file.EventSink;
+import dev.credence.internal.input.EventKind;
+import dev.credence.internal.input.Mapping;
+import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.settings.BadSettings;
+import dev.credence.internal.settings.Configuration;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import java.io.ByteArrayInputStream;
@@ -118,7 +118,7 @@ public class FuzzIT {
 
     public static void fuzzerTestOneInput(byte[] input) {
       try {
-        Settings.parse(new String(input, UTF_8))
+        Configuration.parse(new String(input, UTF_8))
             .rules()
             .models()
             .forEach(model -> model.grid().posterior(3, 4));

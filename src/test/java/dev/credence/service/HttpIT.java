@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.Schemas;
-import dev.credence.config.Topic;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
 import dev.credence.message.Observation;
 import dev.credence.message.Request;

@@ -3,10 +3,10 @@ package dev.credence.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.config.Topic;
-import dev.credence.format.JsonOutput;
-import dev.credence.kafka.Clients;
-import dev.credence.kafka.Tail;
+import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
 import dev.credence.message.Event;
 import dev.credence.message.Limits;
@@ -42,7 +42,7 @@ class InputFaultsIT {
     try (Bed bed = new Bed(folder, Brokers.shared(), "");
         Load load = new Load(bed)) {
       bed.start("one");
-      Clients.await(
+      Futures.await(
           bed.admin
               .createPartitions(Map.of(bed.topic(Topic.OBSERVATIONS), NewPartitions.increaseTo(7)))
               .all(),
@@ -61,7 +61,7 @@ class InputFaultsIT {
       byte[] value = JsonOutput.encode(Observation.of("k", true).withArm("a"));
       bed.sendRaw(topic, 2, value);
       bed.producer.flush();
-      Clients.await(
+      Futures.await(
           bed.admin
               .deleteRecords(Map.of(new TopicPartition(topic, 2), RecordsToDelete.beforeOffset(1)))
               .all(),
@@ -71,7 +71,7 @@ class InputFaultsIT {
       for (int i = 0; i < 10; i++) {
         producer.beginTransaction();
         // One record key on two partitions, as two kinds of partitioner would place it.
-        Clients.await(
+        Futures.await(
             producer.send(new ProducerRecord<>(topic, i / 2 % 2, "k".getBytes(UTF_8), value)),
             "send");
         if (i % 2 == 0) {
@@ -95,7 +95,7 @@ class InputFaultsIT {
       bed.start("one");
       producer.initTransactions();
       producer.beginTransaction();
-      Clients.await(
+      Futures.await(
           producer.send(
               new ProducerRecord<>(
                   bed.topic(Topic.OBSERVATIONS), JsonOutput.encode(Observation.of("k", true)))),
@@ -112,7 +112,7 @@ class InputFaultsIT {
   void aCompactedInputCountsWhatIsLeftOfIt(@TempDir Path folder) {
     try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
       String topic = bed.name + "-compacted";
-      Clients.await(
+      Futures.await(
           bed.admin
               .createTopics(
                   List.of(
@@ -128,7 +128,7 @@ class InputFaultsIT {
               .all(),
           "create");
       for (int i = 0; i < 21; i++) {
-        Clients.await(
+        Futures.await(
             bed.producer.send(
                 new ProducerRecord<>(
                     topic,
@@ -203,7 +203,7 @@ class InputFaultsIT {
       byte[] request =
           JsonOutput.encode(new Request(key, "i".repeat(Limits.NAME_BYTES), arms, null, true));
       Headers headers = new RecordHeaders().add("h", new byte[Limits.ATTACHED_BYTES - 9]);
-      Clients.await(
+      Futures.await(
           bed.producer.send(
               new ProducerRecord<>(bed.topic(Topic.REQUESTS), 0, (byte[]) null, request, headers)),
           "send");

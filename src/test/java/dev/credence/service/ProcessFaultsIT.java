@@ -2,9 +2,9 @@ package dev.credence.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.broker.Ports;
-import dev.credence.config.Topic;
-import dev.credence.kafka.InternalTopic;
+import dev.credence.internal.broker.Ports;
+import dev.credence.internal.cluster.InternalTopic;
+import dev.credence.internal.settings.Topic;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.SplittableRandom;

@@ -2,9 +2,9 @@ package dev.credence.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.broker.Ports;
-import dev.credence.cli.Cli;
-import dev.credence.kafka.Clients;
+import dev.credence.internal.broker.Ports;
+import dev.credence.internal.cli.Cli;
+import dev.credence.internal.cluster.Futures;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ class SecuredClusterIT {
       assertThat(Cli.run("", "check", "--cluster", config, secured).err())
           .containsIgnoringCase("authorization failed");
 
-      Clients.await(
+      Futures.await(
           bed.admin.createAcls(acls(Cli.run("", "check", "--topics", config).out())).all(),
           "grant");
       Bed.eventually(

@@ -3,9 +3,9 @@ package dev.credence.service;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.config.Settings;
-import dev.credence.kafka.Clients;
-import dev.credence.kafka.EventRecords;
+import dev.credence.internal.cluster.Clients;
+import dev.credence.internal.cluster.EventRecords;
+import dev.credence.internal.settings.Configuration;
 import dev.credence.message.Observation;
 import java.io.File;
 import java.io.IOException;
@@ -41,7 +41,8 @@ class SoakIT {
     try (Child instance =
         Child.credence(folder, "run", "--config=soak.yaml", "--kafka-port=0", "--http-port=0")
             .awaitRunning()) {
-      Settings settings = Settings.defaults().withBootstrapServers(instance.printed("Kafka"));
+      Configuration settings =
+          Configuration.defaults().withBootstrapServers(instance.printed("Kafka"));
       Api api = new Api(instance);
       RandomGenerator random = new SplittableRandom(1);
       try (Producer<byte[], byte[]> producer = new Clients(settings).producer(Map.of())) {

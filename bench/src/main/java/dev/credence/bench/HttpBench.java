@@ -2,7 +2,7 @@ package dev.credence.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.credence.kafka.Clients;
+import dev.credence.internal.cluster.Futures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -60,7 +60,7 @@ final class HttpBench {
     ExecutorService clients = Executors.newFixedThreadPool(CONNECTIONS);
     try {
       return clients.invokeAll(Collections.nCopies(CONNECTIONS, client)).stream()
-              .mapToLong(calls -> Clients.await(calls, url))
+              .mapToLong(calls -> Futures.await(calls, url))
               .sum()
           / seconds;
     } finally {

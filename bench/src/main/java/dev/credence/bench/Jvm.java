@@ -26,15 +26,14 @@ final class Jvm implements AutoCloseable {
       throws IOException {
     List<String> command =
         new ArrayList<>(
-            List.of(
-                "java",
-                "@" + Path.of("bin/service.options").toAbsolutePath(),
-                "-Xmx" + heap,
-                "-cp",
-                classPath));
+            List.of("java", options("jvm"), options("service"), "-Xmx" + heap, "-cp", classPath));
     command.add(main);
     command.addAll(List.of(args));
     return new Jvm(folder, new ProcessBuilder(command));
+  }
+
+  private static String options(String name) {
+    return "@" + Path.of("bin", name + ".options").toAbsolutePath();
   }
 
   /** Runs the peer of a command, with the options and the heap that the command gets. */
@@ -43,8 +42,7 @@ final class Jvm implements AutoCloseable {
         folder,
         new ProcessBuilder(
             "java",
-            "-XX:+UseParallelGC",
-            "-XX:InitialRAMPercentage=8",
+            options("jvm"),
             "-Xmx256m",
             "-cp",
             System.getProperty("java.class.path"),
@@ -75,7 +73,7 @@ final class Jvm implements AutoCloseable {
   }
 
   static Jvm credence(Path folder, String heap, String... args) throws IOException {
-    return java(folder, heap, APPLICATION, "dev.credence.cli.Main", args);
+    return java(folder, heap, APPLICATION, "dev.credence.internal.cli.Main", args);
   }
 
   static Jvm peer(Path folder, String heap, Class<?> main, String... args) throws IOException {

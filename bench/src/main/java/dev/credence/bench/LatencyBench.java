@@ -2,7 +2,7 @@ package dev.credence.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.credence.kafka.Tail;
+import dev.credence.internal.cluster.Tail;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;

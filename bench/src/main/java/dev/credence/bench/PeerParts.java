@@ -2,7 +2,7 @@ package dev.credence.bench;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import dev.credence.format.JsonOutput;
+import dev.credence.internal.output.JsonOutput;
 import dev.credence.message.Estimate;
 import dev.credence.message.Snapshot;
 import dev.credence.posterior.Grid;
@@ -92,6 +92,7 @@ final class PeerParts {
         null,
         null,
         false,
+        trials <= 2 || (trials < 10 && successes % trials == 0),
         posterior.support(),
         posterior.probs());
   }

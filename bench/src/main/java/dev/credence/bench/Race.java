@@ -2,10 +2,10 @@ package dev.credence.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.credence.config.Settings;
-import dev.credence.kafka.Offsets;
-import dev.credence.kafka.Tail;
-import dev.credence.kafka.TopicPlan;
+import dev.credence.internal.cluster.Offsets;
+import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.cluster.TopicPlan;
+import dev.credence.internal.settings.Configuration;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -62,7 +62,7 @@ final class Race {
     String output = name + ".snapshots";
     stage.createTopic(
         output,
-        TopicPlan.topics(Settings.defaults()).stream()
+        TopicPlan.topics(Configuration.defaults()).stream()
             .filter(need -> need.topic().endsWith(".snapshots"))
             .findFirst()
             .orElseThrow()

@@ -1,8 +1,9 @@
 package dev.credence.bench;
 
-import dev.credence.config.Settings;
-import dev.credence.kafka.Clients;
-import dev.credence.kafka.Offsets;
+import dev.credence.internal.cluster.Clients;
+import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.cluster.Offsets;
+import dev.credence.internal.settings.Configuration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,13 +20,13 @@ final class Stage implements AutoCloseable {
   final Path folder = Files.createTempDirectory(Path.of("bench/target").toAbsolutePath(), "stage");
   final Jvm broker = Jvm.credence(folder, "1g", "broker", "--kafka-port=0");
   final String servers = broker.awaitPrinted("running at (\\S+),").group(1);
-  final Clients clients = new Clients(Settings.defaults().withBootstrapServers(servers));
+  final Clients clients = new Clients(Configuration.defaults().withBootstrapServers(servers));
   final Admin admin = clients.connect();
 
   Stage() throws IOException, InterruptedException {}
 
   void createTopic(String name, Map<String, String> config) {
-    Clients.await(
+    Futures.await(
         admin
             .createTopics(List.of(new NewTopic(name, PARTITIONS, (short) 1).configs(config)))
             .all(),
@@ -50,10 +51,10 @@ final class Stage implements AutoCloseable {
   /** Deletes a finished run's topics, so that the broker does not clean them during the next. */
   void deleteTopics(String prefix) {
     List<String> topics =
-        Clients.await(admin.listTopics().names(), "list").stream()
+        Futures.await(admin.listTopics().names(), "list").stream()
             .filter(topic -> topic.startsWith(prefix))
             .toList();
-    Clients.await(admin.deleteTopics(topics).all(), "delete");
+    Futures.await(admin.deleteTopics(topics).all(), "delete");
   }
 
   @Override

@@ -1,2 +1,0 @@
-/** The {@code credence} command. */
-package dev.credence.cli;

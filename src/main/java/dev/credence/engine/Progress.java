@@ -1,7 +1,0 @@
-package dev.credence.engine;
-
-/** How far the input has been read. Neither the clock nor event time can tell, during a backlog. */
-public interface Progress {
-  /** Returns true only if all input that was written before {@code time} has reached this stage. */
-  boolean reached(long time);
-}

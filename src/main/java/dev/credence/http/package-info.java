@@ -1,2 +1,0 @@
-/** The HTTP API and the dashboard, on top of the topology's queries. */
-package dev.credence.http;

@@ -1,0 +1,69 @@
+package dev.credence.internal.app;
+
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.stores.BoundedRocksDb;
+import dev.credence.internal.topology.BatchInterceptor;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** The service's Kafka Streams properties: its defaults, the user's on top, then those it owns. */
+final class StreamsProperties {
+  private StreamsProperties() {}
+
+  /** Returns the defaults that a user's {@code kafka} settings may replace. */
+  private static Map<String, Object> tuning(Configuration settings) {
+    Map<String, Object> config = new HashMap<>();
+    int threads = Math.min(settings.partitions(), Runtime.getRuntime().availableProcessors());
+    config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
+    config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+    // The pace of a backlog. At other times the processors ask for commits much sooner.
+    config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
+    config.put(StreamsConfig.POLL_MS_CONFIG, 5);
+    // Order across partitions does not matter, and waiting for it starves the requests.
+    config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+    config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
+    config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 10_000);
+    // Large polls make large batches, and the buffer counts batches.
+    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, pollRecords(threads));
+    config.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 16);
+    config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
+    config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
+    // The wait of a commit that finds the one before it still being completed.
+    config.put(StreamsConfig.producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 5);
+    // Long enough to publish the largest legal key in one transaction.
+    config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 30_000);
+    // How soon a dead instance's keys move, and how soon a new input partition is noticed.
+    config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
+    config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
+    config.put(CommonClientConfigs.METADATA_MAX_AGE_CONFIG, 5_000);
+    return config;
+  }
+
+  /** At about 400 bytes each, the polled records take a fortieth of the heap. */
+  private static int pollRecords(int threads) {
+    long affordable = Runtime.getRuntime().maxMemory() / threads / 16_000;
+    return (int) Math.max(20_000, Math.min(100_000, affordable));
+  }
+
+  static StreamsConfig of(Configuration settings, StateFolder state, String advertised) {
+    Map<String, Object> config = tuning(settings);
+    // With the same member id, a restart need not wait for its predecessor's session to end.
+    config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, state.instanceId());
+    config.putAll(settings.kafka());
+    config.put(StreamsConfig.APPLICATION_ID_CONFIG, settings.name());
+    config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, advertised);
+    config.put(StreamsConfig.STATE_DIR_CONFIG, state.stores().toString());
+    config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    // Queries see only committed state, and a crash does not cost the local stores.
+    config.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+    config.put(StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG, "READ_COMMITTED");
+    BatchInterceptor.install(config, settings.mappingsByTopic().keySet());
+    return new StreamsConfig(config);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.credence.internal.attribution;
+
+import dev.credence.message.StableHash;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Says in which blocks an id may lie, at about 12 bytes an id. It is a series of hash tables, each
+ * dropped with its last block. Past its budget it takes no more, and says that it is incomplete.
+ */
+final class IdIndex {
+  private static final int FEWEST_SLOTS = 1 << 12;
+  private static final long LOW_HALF = 0xFFFF_FFFFL;
+
+  /**
+   * Linear probing. A slot holds half of the id's hash, and the block's distance from the first.
+   */
+  private static final class Generation {
+    final long[] slots;
+    final long firstBlock;
+    long lastBlock;
+    int room;
+
+    Generation(int size, long firstBlock) {
+      slots = new long[size];
+      room = size / 4 * 3;
+      this.firstBlock = firstBlock;
+    }
+
+    int home(long hash) {
+      return (int) (((hash & LOW_HALF) * slots.length) >>> Integer.SIZE);
+    }
+
+    int after(int slot) {
+      return slot + 1 == slots.length ? 0 : slot + 1;
+    }
+  }
+
+  private final long mostSlots;
+  private final List<Generation> generations = new ArrayList<>();
+
+  /** The last block with an id that was left out, while that block is kept; otherwise 0. */
+  private long lastUnindexed;
+
+  IdIndex(long budgetBytes) {
+    mostSlots = budgetBytes / Long.BYTES;
+  }
+
+  /** Returns false if there was no room. */
+  boolean add(String id, long block, boolean evenPastTheBudget) {
+    if (generations.isEmpty() || generations.get(generations.size() - 1).room == 0) {
+      long slots = generations.stream().mapToLong(generation -> generation.slots.length).sum();
+      if (slots >= mostSlots && !evenPastTheBudget) {
+        lastUnindexed = block;
+        return false;
+      }
+      // Half of what is kept: few tables while the store grows, and no growth once it is steady.
+      generations.add(
+          new Generation((int) Math.max(FEWEST_SLOTS, Math.min(slots / 2, 1 << 24)), block));
+    }
+    Generation newest = generations.get(generations.size() - 1);
+    long hash = hash(id);
+    int slot = newest.home(hash);
+    while (newest.slots[slot] != 0) {
+      slot = newest.after(slot);
+    }
+    newest.slots[slot] = (hash & ~LOW_HALF) | (block - newest.firstBlock + 1);
+    newest.room--;
+    newest.lastBlock = block;
+    return true;
+  }
+
+  /** Returns the blocks that may hold an id. For a new id there are nearly always none. */
+  List<Long> blocksOf(String id) {
+    long hash = hash(id);
+    List<Long> blocks = List.of();
+    for (Generation generation : generations) {
+      for (int slot = generation.home(hash);
+          generation.slots[slot] != 0;
+          slot = generation.after(slot)) {
+        if (((generation.slots[slot] ^ hash) & ~LOW_HALF) == 0) {
+          blocks = blocks.isEmpty() ? new ArrayList<>() : blocks;
+          blocks.add(generation.firstBlock + (generation.slots[slot] & LOW_HALF) - 1);
+        }
+      }
+    }
+    return blocks;
+  }
+
+  boolean isComplete() {
+    return lastUnindexed == 0;
+  }
+
+  void dropThrough(long block) {
+    generations.removeIf(generation -> generation.lastBlock <= block);
+    lastUnindexed = lastUnindexed > block ? lastUnindexed : 0;
+  }
+
+  /** Not the partitions' seed, or all the ids of one partition would be alike in some bits. */
+  private static long hash(String id) {
+    return StableHash.of(1, id);
+  }
+}

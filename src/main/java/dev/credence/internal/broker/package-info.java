@@ -1,0 +1,2 @@
+/** The embedded broker. */
+package dev.credence.internal.broker;

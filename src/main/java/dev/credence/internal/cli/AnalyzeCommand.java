@@ -1,0 +1,119 @@
+package dev.credence.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.credence.internal.file.EventFile;
+import dev.credence.internal.ingest.EventSource;
+import dev.credence.internal.input.EventKind;
+import dev.credence.internal.model.Rules;
+import dev.credence.internal.options.ConfigOption;
+import dev.credence.internal.options.FileOptions;
+import dev.credence.internal.output.Origin;
+import dev.credence.internal.state.Analysis;
+import dev.credence.internal.terminal.FileReading;
+import dev.credence.internal.terminal.Report;
+import dev.credence.internal.terminal.Terminal;
+import dev.credence.message.Observation;
+import dev.credence.posterior.Goal;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "analyze", description = "Compute posteriors from a file, with no broker.")
+final class AnalyzeCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", description = "CSV, TSV or JSON Lines; - is standard input.")
+  private String file;
+
+  @Option(
+      names = "--print",
+      paramLabel = "WHAT",
+      description = "table (the default), or as JSON Lines: snapshots, weights or alerts.")
+  private Report.@Nullable Kind print;
+
+  @Option(
+      names = "--goal",
+      paramLabel = "GOAL",
+      description =
+          "max if the highest rate is the best, as with clicks, or min if the lowest is, as with defects (default: the model's goal, or max).")
+  private @Nullable Goal goal;
+
+  @Option(
+      names = "--rewards",
+      paramLabel = "FILE",
+      description = "Rewards for the trials that have ids.")
+  private @Nullable String rewards;
+
+  @Option(
+      names = "--exact",
+      description = "Print snapshots with each posterior as whole numbers, too.")
+  private boolean exact;
+
+  @Mixin private ConfigOption config;
+  @Mixin private FileOptions options;
+
+  private final Terminal terminal;
+  private boolean anyTime;
+
+  AnalyzeCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Rules configured = config.load().rules();
+    Rules rules = goal == null ? configured : configured.withGoal(goal);
+    Report.Kind kind = requireNonNullElse(print, exact ? Report.Kind.SNAPSHOTS : Report.Kind.TABLE);
+    if (exact && kind != Report.Kind.SNAPSHOTS) {
+      throw new IllegalArgumentException("--exact goes with --print snapshots");
+    }
+    long now = System.currentTimeMillis();
+    Report report = new Report(kind, exact, options.skipBad, rules, terminal);
+    Analysis analysis =
+        new Analysis(rules, kind == Report.Kind.ALERTS || kind == Report.Kind.TABLE, report, now);
+    read(file, options.format(EventKind.OBSERVATIONS), analysis);
+    if (rewards != null) {
+      read(rewards, options.rewardsFormat(), analysis);
+    }
+    analysis.finish();
+    report.finish();
+    if (!anyTime && report.usedMemory()) {
+      terminal.say(
+          "No row has a time, so the model's memory had no effect. Name the column with --time.");
+    }
+    return 0;
+  }
+
+  private void read(String name, EventFile format, Analysis analysis) throws IOException {
+
+    FileReading.read(
+        name,
+        format,
+        options.skipBad,
+        terminal,
+        (event, line) -> {
+          anyTime |= event instanceof Observation seen && seen.time() != null;
+          analysis.add(event, new Row(name, line));
+        });
+  }
+
+  private record Row(String file, long line) implements EventSource {
+    @Override
+    public long timestamp() {
+      return -1;
+    }
+
+    @Override
+    public Origin origin() {
+      return new Origin(file, 0, line);
+    }
+
+    @Override
+    public byte[] packedHeaders() {
+      return new byte[0];
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.credence.internal.cli;
+
+import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.terminal.Terminal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import org.apache.kafka.common.KafkaException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point. Exit status: 0 done, 2 bad input or settings, 1 anything else. */
+@Command(
+    name = "credence",
+    description = "Live Bayesian rates and weighted decisions on Kafka.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.class,
+    scope = CommandLine.ScopeType.INHERIT,
+    usageHelpAutoWidth = true,
+    sortOptions = false)
+public final class Main implements CommandLine.IVersionProvider {
+  private static final int BAD_INPUT = 2;
+  private static final int FAILED = 1;
+
+  /** Called by picocli. */
+  public Main() {}
+
+  /** Runs a command and exits. */
+  public static void main(String[] args) {
+    // Kafka's log would bury the few lines that matter.
+    System.setProperty(
+        "org.slf4j.simpleLogger.defaultLogLevel",
+        System.getenv().getOrDefault("CREDENCE_LOG", "off"));
+    System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
+    System.exit(run(Terminal.system(), args));
+  }
+
+  static int run(Terminal terminal, String... args) {
+    CommandLine command =
+        new CommandLine(new Main())
+            .addSubcommand(new DemoCommand(terminal))
+            .addSubcommand(new RunCommand(terminal))
+            .addSubcommand(new BrokerCommand(terminal))
+            .addSubcommand(new SendCommand(terminal))
+            .addSubcommand(new TailCommand(terminal))
+            .addSubcommand(new AnalyzeCommand(terminal))
+            .addSubcommand(new ShowCommand(terminal))
+            .addSubcommand(new DecideCommand(terminal))
+            .addSubcommand(new CheckCommand(terminal))
+            .addSubcommand(new ResetCommand(terminal))
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler((failure, given) -> misused(failure, terminal))
+            .setExecutionExceptionHandler((failure, failed, parsed) -> explain(failure, terminal));
+    try {
+      return command.execute(args);
+    } catch (OutOfMemoryError e) {
+      terminal.say("credence: out of memory; allow more with, for example, JAVA_OPTS=-Xmx4g");
+      return FAILED;
+    }
+  }
+
+  private static int misused(CommandLine.ParameterException failure, Terminal terminal) {
+    terminal.say("credence: " + failure.getMessage());
+    if (failure instanceof CommandLine.UnmatchedArgumentException unknown
+        && !unknown.getSuggestions().isEmpty()) {
+      terminal.say("Did you mean " + unknown.getSuggestions().get(0) + "?");
+    }
+    terminal.say("See `" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    return BAD_INPUT;
+  }
+
+  private static int explain(Exception failure, Terminal terminal) throws Exception {
+    if (failure instanceof Terminal.OutputClosed) {
+      return 0;
+    }
+    if (failure instanceof NoSuchFileException missing) {
+      terminal.say("credence: there is no file " + missing.getFile());
+      return BAD_INPUT;
+    }
+    if (failure instanceof IllegalArgumentException || failure instanceof ClusterProblem) {
+      terminal.say("credence: " + failure.getMessage());
+      return failure instanceof ClusterProblem ? FAILED : BAD_INPUT;
+    }
+    if (failure instanceof IOException
+        || failure instanceof UncheckedIOException
+        || failure instanceof KafkaException) {
+      terminal.say(new ClusterProblem("credence", failure).getMessage());
+      return FAILED;
+    }
+    throw failure;
+  }
+
+  @Override
+  public String[] getVersion() {
+    return new String[] {"Credence " + Main.class.getPackage().getImplementationVersion()};
+  }
+}

@@ -1,0 +1,142 @@
+package dev.credence.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.KafkaProperties;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** Opens Kafka clients, each with the user's properties, so that SASL and TLS reach all of them. */
+public final class Clients {
+  /** Where the embedded broker listens by default. */
+  public static final int LOCAL_PORT = 9092;
+
+  private static final String LOCAL_BROKER = "127.0.0.1:" + LOCAL_PORT;
+
+  private static final Duration FIRST_CONTACT = Duration.ofSeconds(6);
+
+  /** How Java and Kafka report a login module or another plug-in that they cannot load. */
+  private static final Pattern MISSING_CLASS =
+      Pattern.compile(
+          "(?:No LoginModule found for|Class) (\\w+(?:\\.[\\w$]+){2,})(?: could not be found| cannot be found|$)");
+
+  private final Map<String, String> properties;
+
+  /** Uses the settings' cluster, or else the local broker. */
+  public Clients(Configuration settings) {
+    properties =
+        settings.withBootstrapServers(settings.bootstrapServers().orElse(LOCAL_BROKER)).kafka();
+  }
+
+  /** Returns the cluster's address. */
+  public String servers() {
+    return requireNonNull(properties.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG));
+  }
+
+  /**
+   * Opens an admin client, or throws {@link ClusterProblem} soon if the cluster does not answer.
+   */
+  public Admin connect() {
+    Admin admin = open(() -> Admin.create(configFor("admin.", Map.of())));
+    try {
+      Futures.await(
+          admin
+              .describeCluster(
+                  new DescribeClusterOptions().timeoutMs((int) FIRST_CONTACT.toMillis()))
+              .nodes(),
+          "cannot connect to Kafka at " + servers());
+      return admin;
+    } catch (ClusterProblem e) {
+      admin.close(Duration.ZERO);
+      throw e.getCause() instanceof TimeoutException
+          ? new ClusterProblem(
+              "no Kafka broker answers at "
+                  + servers()
+                  + "; start one with `credence run`, or check --bootstrap-servers and the security settings")
+          : e;
+    }
+  }
+
+  /** Opens a producer, with properties of the caller's on top of the user's. */
+  public Producer<byte[], byte[]> producer(Map<String, Object> own) {
+    Map<String, Object> config = configFor("producer.", own);
+    config.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+    config.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+    return open(
+        () -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
+  }
+
+  /** Opens a consumer of committed records that belongs to no group. */
+  public KafkaConsumer<byte[], byte[]> consumer() {
+    Map<String, Object> config =
+        configFor(
+            "consumer.",
+            Map.of(
+                ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
+                ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false));
+    config.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
+    // Closing waits for the fetch that is under way.
+    config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
+    return open(
+        () ->
+            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+  }
+
+  private Map<String, Object> configFor(String prefix, Map<String, Object> own) {
+    Map<String, Object> config = new HashMap<>(properties);
+    config
+        .keySet()
+        .removeIf(name -> KafkaProperties.isForOneClient(name) || name.startsWith("topic."));
+    properties.forEach(
+        (name, value) -> {
+          if (name.startsWith(prefix)) {
+            config.put(name.substring(prefix.length()), value);
+          }
+        });
+    config.putAll(own);
+    return config;
+  }
+
+  /**
+   * Opens any client. Kafka's own messages may quote a secret that it could not parse; ours do not.
+   */
+  public <T> T open(Supplier<T> client) {
+    try {
+      return client.get();
+    } catch (KafkaException | IllegalArgumentException e) {
+      String message =
+          requireNonNull(
+              new ClusterProblem("cannot use the kafka settings for " + servers(), e).getMessage());
+      Matcher missing = MISSING_CLASS.matcher(message);
+      if (missing.find()) {
+        message =
+            "the kafka settings name the class "
+                + missing.group(1)
+                + ", which is not on the class path: put its jar in the plugins folder, beside Credence's bin folder";
+      } else if (properties.keySet().stream().anyMatch(name -> name.endsWith("sasl.jaas.config"))
+          && message.matches("(?is).*(jaas|login|key ').*")) {
+        message =
+            "kafka.sasl.jaas.config cannot be used; it takes the form: <login module> required name=\"value\" ...;";
+      }
+      throw new ClusterProblem(message);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.credence.internal.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.Topic;
+import dev.credence.message.Event;
+import dev.credence.message.Forget;
+import dev.credence.message.Observation;
+import dev.credence.message.Request;
+import dev.credence.message.Reward;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** The Kafka records of events. */
+public final class EventRecords {
+  private EventRecords() {}
+
+  /** Returns an event's record. Its key keeps a forget in order with that key's observations. */
+  public static ProducerRecord<byte[], byte[]> of(Configuration settings, Event event) {
+    if (event instanceof Reward reward) {
+      return of(settings.topic(Topic.REWARDS), reward.trialId(), event);
+    }
+    if (event instanceof Request request) {
+      return of(settings.topic(Topic.REQUESTS), request.key(), event);
+    }
+    if (event instanceof Forget forget) {
+      return of(settings.topic(Topic.OBSERVATIONS), forget.key(), event);
+    }
+    if (event instanceof Observation observation) {
+      return of(settings.topic(Topic.OBSERVATIONS), observation.key(), event);
+    }
+    throw new IllegalStateException("no topic takes " + event);
+  }
+
+  private static ProducerRecord<byte[], byte[]> of(String topic, String key, Event event) {
+    return new ProducerRecord<>(topic, key.getBytes(UTF_8), JsonOutput.encode(event));
+  }
+}

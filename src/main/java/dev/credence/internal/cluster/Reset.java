@@ -1,0 +1,180 @@
+package dev.credence.internal.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.internal.output.JsonInput;
+import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.settings.BadSettings;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.Topic;
+import dev.credence.message.Alert;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/** Deletes the service's state, so that its next start counts the inputs again. */
+public final class Reset {
+  private final Configuration settings;
+  private final Clients clients;
+
+  /** Prepares a reset, without connecting. */
+  public Reset(Configuration settings) {
+    this.settings = settings;
+    this.clients = new Clients(settings);
+  }
+
+  /** Returns what {@link #run} does, a line for each step. */
+  public List<String> plan() {
+    List<String> steps = new ArrayList<>();
+    internalTopics()
+        .forEach(
+            topic ->
+                steps.add(
+                    "delete the topic "
+                        + topic
+                        + (settings.topics().create() ? "" : " (you must create it again)")));
+    settings
+        .mappingsByTopic()
+        .keySet()
+        .forEach(
+            topic -> steps.add((isRequests(topic) ? "keep the place in " : "rewind ") + topic));
+    Stream.of(Topic.SNAPSHOTS, Topic.WEIGHTS)
+        .forEach(topic -> steps.add("write a tombstone for every key of " + settings.topic(topic)));
+    steps.add("resolve the alerts that are firing in " + settings.topic(Topic.ALERTS));
+    return steps;
+  }
+
+  /** Carries the plan out. Throws {@link ClusterProblem} if an instance is running. */
+  public void run() {
+    try (Admin admin = clients.connect()) {
+      run(admin);
+    }
+  }
+
+  private void run(Admin admin) {
+    String group = settings.name();
+    Optional<ConsumerGroupDescription> description =
+        Futures.unless(
+            GroupIdNotFoundException.class,
+            admin
+                .describeConsumerGroups(List.of(group))
+                .all()
+                .thenApply(groups -> groups.get(group)),
+            "cannot describe the group " + group);
+    if (description.isPresent() && !description.get().members().isEmpty()) {
+      throw new ClusterProblem(
+          "the group "
+              + group
+              + " still has members: stop every instance, and allow 15 seconds for one that was killed");
+    }
+    Set<String> topics = Futures.await(admin.listTopics().names(), "cannot list the topics");
+    if (description.isEmpty() && Collections.disjoint(topics, internalTopics())) {
+      throw new BadSettings(
+          "the cluster at "
+              + clients.servers()
+              + " has no state named "
+              + group
+              + "; nothing was changed");
+    }
+    // Counts first, so that a reset which stops half-way cannot lead to counting twice.
+    admin
+        .deleteTopics(internalTopics())
+        .topicNameValues()
+        .forEach(
+            (topic, result) ->
+                Futures.unless(
+                    UnknownTopicOrPartitionException.class, result, "cannot delete " + topic));
+    Set<TopicPartition> rewound = new HashSet<>(new Offsets(admin, group).committed().keySet());
+    rewound.removeIf(
+        partition -> isRequests(partition.topic()) || internalTopics().contains(partition.topic()));
+    if (!rewound.isEmpty()) {
+      Futures.await(
+          admin.deleteConsumerGroupOffsets(group, rewound).all(), "cannot rewind the inputs");
+    }
+    Stream.of(Topic.SNAPSHOTS, Topic.WEIGHTS)
+        .map(settings::topic)
+        .filter(topics::contains)
+        .forEach(this::writeTombstones);
+    Stream.of(settings.topic(Topic.ALERTS)).filter(topics::contains).forEach(this::resolveAlerts);
+  }
+
+  private void writeTombstones(String topic) {
+    Map<String, ProducerRecord<byte[], byte[]>> tombstones = new HashMap<>();
+    try (Tail tail = new Tail(clients, topic)) {
+      tail.readAll(
+          record ->
+              tombstones.compute(
+                  new String(record.key(), UTF_8),
+                  (key, old) -> record.value() == null ? null : follow(record, null)));
+    }
+    write(tombstones.values());
+  }
+
+  private void resolveAlerts(String topic) {
+    Map<List<String>, ProducerRecord<byte[], byte[]>> resolutions = new HashMap<>();
+    try (Tail tail = new Tail(clients, topic)) {
+      tail.readAll(
+          record -> {
+            Alert last = JsonInput.decode(record.value(), Alert.class);
+            Alert resolved =
+                new Alert(
+                    last.key(),
+                    last.arm(),
+                    last.alert(),
+                    Alert.RESOLVED,
+                    null,
+                    Instant.ofEpochMilli(System.currentTimeMillis()),
+                    last.successes(),
+                    last.trials());
+            resolutions.compute(
+                List.of(new String(record.key(), UTF_8), last.alert()),
+                (key, old) -> last.isFiring() ? follow(record, JsonOutput.encode(resolved)) : null);
+          });
+    }
+    write(resolutions.values());
+  }
+
+  private static ProducerRecord<byte[], byte[]> follow(
+      ConsumerRecord<byte[], byte[]> record, byte @Nullable [] value) {
+    return new ProducerRecord<>(record.topic(), record.partition(), record.key(), value);
+  }
+
+  private void write(Collection<ProducerRecord<byte[], byte[]>> records) {
+    try (Producer<byte[], byte[]> producer = clients.producer(Map.of())) {
+      records.stream()
+          .map(producer::send)
+          .toList()
+          .forEach(sent -> Futures.await(sent, "cannot finish the reset"));
+    }
+  }
+
+  /** Rewinding these would give each old request a second decision. */
+  private boolean isRequests(String topic) {
+    return settings.inputs().stream().anyMatch(input -> input.topic().equals(topic))
+        && !settings.countedTopics().contains(topic);
+  }
+
+  private List<String> internalTopics() {
+    return Arrays.stream(InternalTopic.values())
+        .map(topic -> TopicPlan.internalName(settings, topic))
+        .toList();
+  }
+}

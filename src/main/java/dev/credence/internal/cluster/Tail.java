@@ -1,0 +1,62 @@
+package dev.credence.internal.cluster;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads the committed records of a topic, with no consumer group. Not thread-safe. */
+public final class Tail implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final List<TopicPartition> partitions;
+
+  /** Starts at the topic's beginning. Throws {@link ClusterProblem} if there is no such topic. */
+  public Tail(Clients clients, String topic) {
+    consumer = clients.consumer();
+    try {
+      partitions =
+          consumer.partitionsFor(topic).stream()
+              .map(info -> new TopicPartition(topic, info.partition()))
+              .toList();
+      if (partitions.isEmpty()) {
+        throw new ClusterProblem(
+            "the topic " + topic + " does not exist; start Credence first, with the same --config");
+      }
+      consumer.assign(partitions);
+    } catch (RuntimeException e) {
+      consumer.close();
+      throw e;
+    }
+  }
+
+  /** Moves to at most this many offsets before the end of each partition. */
+  public void seekToLast(int offsets) {
+    consumer
+        .endOffsets(partitions)
+        .forEach((partition, end) -> consumer.seek(partition, Math.max(0, end - offsets)));
+  }
+
+  /** Passes on the next records, and waits this long if there are none. */
+  public void poll(Duration patience, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+    consumer.poll(patience).forEach(action);
+  }
+
+  /** Passes on every record up to the topic's present end. */
+  public void readAll(Consumer<ConsumerRecord<byte[], byte[]>> action) {
+    Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+    while (ends.entrySet().stream()
+        .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+      poll(POLL, action);
+    }
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+  }
+}

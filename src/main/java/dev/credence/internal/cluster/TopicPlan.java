@@ -1,0 +1,117 @@
+package dev.credence.internal.cluster;
+
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.Input;
+import dev.credence.internal.settings.Topic;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+
+/** Every topic and permission that the service needs. */
+public final class TopicPlan {
+  /** Kafka never compacts or trims the segment being written, which by default grows to 1 GiB. */
+  static final String SEGMENT_BYTES = String.valueOf(16 * 1024 * 1024);
+
+  static final String SEGMENT_MILLIS = String.valueOf(Duration.ofMinutes(2).toMillis());
+
+  static final Map<String, String> COMPACTED =
+      Map.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          "compact",
+          TopicConfig.SEGMENT_BYTES_CONFIG,
+          SEGMENT_BYTES,
+          TopicConfig.SEGMENT_MS_CONFIG,
+          SEGMENT_MILLIS);
+
+  /**
+   * One topic.
+   *
+   * @param internal whether it must have exactly the settings' number of partitions
+   * @param operations what the service's principal must be allowed to do with it
+   */
+  public record Need(
+      String topic, boolean internal, Map<String, String> config, Set<AclOperation> operations) {}
+
+  /** One permission for the service's principal. */
+  public record Permission(ResourcePattern resource, Set<AclOperation> operations) {}
+
+  private TopicPlan() {}
+
+  /** Returns Credence's own topics, then the users' inputs, then the internal topics. */
+  public static List<Need> topics(Configuration settings) {
+    Map<String, Need> needs = new LinkedHashMap<>();
+    for (Topic topic : Topic.values()) {
+      // HTTP and `send` write the inputs; the dashboard and `tail` read the outputs.
+      Map<String, String> config = topic.isCompacted() ? COMPACTED : Map.of();
+      needs.put(
+          settings.topic(topic),
+          need(settings, settings.topic(topic), false, config, EnumSet.of(AclOperation.WRITE)));
+    }
+    for (Input input : settings.inputs()) {
+      needs.putIfAbsent(
+          input.topic(), new Need(input.topic(), false, Map.of(), EnumSet.of(AclOperation.READ)));
+    }
+    for (InternalTopic topic : InternalTopic.values()) {
+      String name = internalName(settings, topic);
+      // Streams deletes a shuffle's records once they are committed.
+      Set<AclOperation> more =
+          topic.isChangelog()
+              ? EnumSet.of(AclOperation.WRITE)
+              : EnumSet.of(AclOperation.WRITE, AclOperation.DELETE);
+      needs.put(name, need(settings, name, true, topic.config(), more));
+    }
+    return List.copyOf(needs.values());
+  }
+
+  private static Need need(
+      Configuration settings,
+      String topic,
+      boolean internal,
+      Map<String, String> config,
+      Set<AclOperation> operations) {
+    operations.add(AclOperation.READ);
+    if (!config.isEmpty()) {
+      operations.add(AclOperation.DESCRIBE_CONFIGS);
+    }
+    if (settings.topics().create()) {
+      operations.add(AclOperation.CREATE);
+    }
+    return new Need(topic, internal, new TreeMap<>(config), operations);
+  }
+
+  /** Returns the name of one of the service's internal topics. */
+  public static String internalName(Configuration settings, InternalTopic topic) {
+    return topic.topic(settings.name() + "-");
+  }
+
+  /** Returns the ACLs for the topics, the group and the transactions. */
+  public static List<Permission> permissions(Configuration settings) {
+    List<Permission> permissions = new ArrayList<>();
+    for (Need need : topics(settings)) {
+      permissions.add(
+          new Permission(
+              new ResourcePattern(ResourceType.TOPIC, need.topic, PatternType.LITERAL),
+              need.operations));
+    }
+    permissions.add(
+        new Permission(
+            new ResourcePattern(ResourceType.GROUP, settings.name(), PatternType.LITERAL),
+            Set.of(AclOperation.READ)));
+    permissions.add(
+        new Permission(
+            new ResourcePattern(
+                ResourceType.TRANSACTIONAL_ID, settings.name() + "-", PatternType.PREFIXED),
+            Set.of(AclOperation.WRITE)));
+    return permissions;
+  }
+}

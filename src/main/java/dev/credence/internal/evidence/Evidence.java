@@ -1,0 +1,95 @@
+package dev.credence.internal.evidence;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.model.Memory;
+import dev.credence.internal.storage.Packer;
+import dev.credence.internal.storage.Unpacker;
+import dev.credence.message.Counts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The counts that determine a posterior. The same type is a batch's delta and an arm's stored
+ * value, and merging gives the same result in any order.
+ */
+public final class Evidence {
+  private long successes;
+  private long trials;
+
+  /** The time of the newest observation. */
+  private long newest;
+
+  /** Absent when the memory keeps everything. */
+  private final @Nullable FadingCounts fading;
+
+  public Evidence(Memory memory) {
+    this(0, 0, 0, FadingCounts.under(memory));
+  }
+
+  private Evidence(long successes, long trials, long newest, @Nullable FadingCounts fading) {
+    this.successes = successes;
+    this.trials = trials;
+    this.newest = newest;
+    this.fading = fading;
+  }
+
+  /** A reward is one success and no trial, at the time of the trial that it flips. */
+  public void add(long moreSuccesses, long moreTrials, long time) {
+    successes += moreSuccesses;
+    trials += moreTrials;
+    newest = Math.max(newest, time);
+    if (fading != null) {
+      fading.add((double) moreSuccesses, (double) moreTrials, time);
+    }
+  }
+
+  void merge(Evidence delta) {
+    trials += delta.trials;
+    // A reward's trial may have been refused, and failures must not go negative.
+    successes = Math.min(trials, successes + delta.successes);
+    newest = Math.max(newest, delta.newest);
+    if (fading != null) {
+      fading.addAll(requireNonNull(delta.under(fading.memory(), delta.newest).fading));
+    }
+  }
+
+  /** Returns this under another memory: the counts in use become evidence at the key's clock. */
+  Evidence under(Memory memory, long clock) {
+    if (memory.equals(fading == null ? Memory.ALL : fading.memory())) {
+      return this;
+    }
+    FadingCounts carried = FadingCounts.under(memory);
+    if (carried != null) {
+      Counts inUse = inUse(clock);
+      carried.add(inUse.successes(), inUse.trials(), clock);
+    }
+    return new Evidence(successes, trials, newest, carried);
+  }
+
+  /** Returns the counts that the posterior rests on when the key's clock reads {@code clock}. */
+  public Counts inUse(long clock) {
+    Counts counts =
+        fading == null ? new Counts((double) successes, (double) trials) : fading.at(clock);
+    return new Counts(Math.min(counts.successes(), counts.trials()), counts.trials());
+  }
+
+  public long successes() {
+    return successes;
+  }
+
+  public long trials() {
+    return trials;
+  }
+
+  long newest() {
+    return newest;
+  }
+
+  public void write(Packer out) {
+    FadingCounts.write(fading, out.number(successes).number(trials).number(newest));
+  }
+
+  public static Evidence read(Unpacker in) {
+    return new Evidence(in.number(), in.number(), in.number(), FadingCounts.read(in));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.credence.internal.evidence;
+
+import dev.credence.internal.model.Memory;
+import dev.credence.internal.storage.NewerFormat;
+import dev.credence.internal.storage.Packer;
+import dev.credence.internal.storage.Unpacker;
+import dev.credence.message.Counts;
+import org.jspecify.annotations.Nullable;
+
+/** Evidence that fades with event time. */
+abstract sealed class FadingCounts permits HalfLifeCounts, WindowCounts {
+  private static final int NONE = 0;
+  static final int HALF_LIFE = 1;
+  static final int WINDOW = 2;
+
+  static @Nullable FadingCounts under(Memory memory) {
+    if (memory instanceof Memory.HalfLife halfLife) {
+      return new HalfLifeCounts(halfLife.period().toMillis());
+    }
+    if (memory instanceof Memory.Window window) {
+      return new WindowCounts(window.length().toMillis());
+    }
+    if (memory instanceof Memory.All) {
+      return null;
+    }
+    throw new IllegalArgumentException("no counts are kept for the memory " + memory);
+  }
+
+  abstract Memory memory();
+
+  /** Returns the number that marks this class in a stored row. */
+  abstract int storedKind();
+
+  abstract void add(double successes, double trials, long time);
+
+  /** Takes evidence of the same memory. */
+  abstract void addAll(FadingCounts other);
+
+  /** Returns what is left at a time no earlier than any that was added. */
+  abstract Counts at(long clock);
+
+  abstract void writeFields(Packer out);
+
+  static void write(@Nullable FadingCounts fading, Packer out) {
+    if (fading == null) {
+      out.oneByte(NONE);
+    } else {
+      fading.writeFields(out.oneByte(fading.storedKind()));
+    }
+  }
+
+  static @Nullable FadingCounts read(Unpacker in) {
+    return switch (in.oneByte()) {
+      case HALF_LIFE -> HalfLifeCounts.readFields(in);
+      case WINDOW -> WindowCounts.readFields(in);
+      case NONE -> null;
+      default -> throw new NewerFormat("a kind of memory");
+    };
+  }
+}

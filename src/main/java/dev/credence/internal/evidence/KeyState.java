@@ -1,0 +1,233 @@
+package dev.credence.internal.evidence;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.model.Model;
+import dev.credence.internal.storage.Format;
+import dev.credence.internal.storage.Packer;
+import dev.credence.internal.storage.Unpacker;
+import dev.credence.message.Counts;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A key with all its arms, as it is while being changed or read. */
+public final class KeyState {
+  /** Brings together the keys that have no arms and the same counts. */
+  public static final Comparator<KeyState> BY_COUNTS =
+      Comparator.comparingLong(
+          state ->
+              state.armless == null
+                  ? 0
+                  : state.armless.evidence().trials() << 20 ^ state.armless.evidence().successes());
+
+  private final String key;
+  private final Model model;
+  private long clock;
+  private long version;
+  private long storedVersion;
+  private long publishedAt;
+  private boolean weightsPublished;
+  private boolean modelChanged;
+  private long changedAt;
+  private long changedBy;
+  private List<ArmState> deleted = List.of();
+
+  // Millions of keys can be waiting to be published, and most have no arms, so they get no map.
+  private @Nullable ArmState armless;
+  private @Nullable NavigableMap<String, ArmState> named;
+
+  /** Creates a key that has no evidence. */
+  public KeyState(String key, Model model) {
+    this.key = key;
+    this.model = model;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  public Model model() {
+    return model;
+  }
+
+  /** Returns the time of the newest observation, by which all arms age. */
+  public long clock() {
+    return clock;
+  }
+
+  /** Returns the number of the last journal entry that is included. */
+  public long version() {
+    return version;
+  }
+
+  /** Returns the version of the stored copy, or 0 if there is none. */
+  public long storedVersion() {
+    return storedVersion;
+  }
+
+  public long publishedAt() {
+    return publishedAt;
+  }
+
+  public boolean hasPublishedWeights() {
+    return weightsPublished;
+  }
+
+  /** Returns true if the stored copy was published under other settings. */
+  public boolean hasNewModel() {
+    return modelChanged;
+  }
+
+  /** Returns when the key first changed since it was last published. */
+  public long changedAt() {
+    return changedAt;
+  }
+
+  /** Returns the journal entry that first changed the key since it was last published. */
+  public long changedBy() {
+    return changedBy;
+  }
+
+  /** Returns the arms that were forgotten, and are owed tombstones. */
+  public List<ArmState> deleted() {
+    return deleted;
+  }
+
+  public @Nullable ArmState arm(String name) {
+    if (name.isEmpty()) {
+      return armless;
+    }
+    return named == null ? null : named.get(name);
+  }
+
+  /** Returns the arms that have names, in name order. */
+  public Collection<ArmState> namedArms() {
+    return named == null ? List.of() : named.values();
+  }
+
+  /** Returns a list of every arm, with the one that has no name first. */
+  public List<ArmState> arms() {
+    List<ArmState> arms = new ArrayList<>(namedArms());
+    if (armless != null) {
+      arms.add(0, armless);
+    }
+    return arms;
+  }
+
+  public int size() {
+    return namedArms().size() + (armless == null ? 0 : 1);
+  }
+
+  /** Returns the counts in use of an arm, which has none if it was never seen. */
+  public Counts inUse(String name) {
+    ArmState arm = arm(name);
+    return arm == null ? Counts.NONE : arm.evidence().inUse(clock);
+  }
+
+  /** Returns the counts in use of all the arms together. */
+  public Counts inUse() {
+    return arms().stream()
+        .map(arm -> arm.evidence().inUse(clock))
+        .reduce(Counts.NONE, Counts::plus);
+  }
+
+  /** Returns the arms whose last observation is more than the model's limit before {@code time}. */
+  public List<ArmState> expiredAt(long time) {
+    Duration limit = model.expireAfter();
+    return limit == null
+        ? List.of()
+        : arms().stream()
+            .filter(arm -> arm.evidence().newest() + limit.toMillis() <= time)
+            .toList();
+  }
+
+  /** Notes that a journal entry is being applied. */
+  public void changeBy(long entry, long now) {
+    if (changedBy == 0) {
+      changedBy = entry;
+      changedAt = now;
+    }
+    version = entry;
+  }
+
+  public void add(ArmState arm) {
+    if (arm.name().isEmpty()) {
+      armless = arm;
+    } else {
+      if (named == null) {
+        named = new TreeMap<>();
+      }
+      named.put(arm.name(), arm);
+    }
+  }
+
+  /** Adds evidence to one of this key's arms. */
+  public void count(ArmState arm, Evidence delta, long readOrder) {
+    arm.count(delta, readOrder);
+    clock = Math.max(clock, delta.newest());
+  }
+
+  public void delete(ArmState arm) {
+    if (arm.name().isEmpty()) {
+      armless = null;
+    } else {
+      requireNonNull(named).remove(arm.name());
+    }
+    if (arm.isKnownToReaders()) {
+      deleted = Stream.concat(deleted.stream(), Stream.of(arm)).toList();
+    }
+    if (size() == 0) {
+      clock = 0;
+    }
+  }
+
+  public void markPublished(long now, boolean withWeights) {
+    publishedAt = now;
+    weightsPublished = withWeights;
+  }
+
+  /** Returns the key's own row, which also holds its evidence that has no arm. */
+  public byte[] toRow() {
+    Packer out = Packer.of(Format.KEY).number(version).number(model.fingerprint());
+    out.number(clock).number(publishedAt).flag(weightsPublished);
+    out.number(namedArms().size()).flag(armless != null);
+    return (armless == null ? out : armless.write(out)).toBytes();
+  }
+
+  /** Returns the version in a key's own row, without reading the rest. */
+  public static long versionIn(byte[] row) {
+    return new Unpacker(Format.KEY, row).number();
+  }
+
+  /** Fills an empty key from its own row. Returns how many rows of named arms go with it. */
+  public int readRow(byte[] row) {
+    Unpacker in = new Unpacker(Format.KEY, row);
+    storedVersion = in.number();
+    version = storedVersion;
+    modelChanged = in.number() != model.fingerprint();
+    clock = in.number();
+    publishedAt = in.number();
+    weightsPublished = in.flag();
+    int namedArms = in.count();
+    if (in.flag()) {
+      readArm(ArmState.NO_ARM, in);
+    }
+    return namedArms;
+  }
+
+  /** Adds a stored arm. Under a new model it is owed a snapshot. */
+  public void readArm(String name, Unpacker in) {
+    ArmState arm = ArmState.read(name, in, model.memory(), clock);
+    if (modelChanged) {
+      arm.markChanged();
+    }
+    add(arm);
+  }
+}

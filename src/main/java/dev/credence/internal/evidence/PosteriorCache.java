@@ -1,0 +1,94 @@
+package dev.credence.internal.evidence;
+
+import dev.credence.internal.model.Level;
+import dev.credence.internal.model.Memory;
+import dev.credence.internal.model.Model;
+import dev.credence.message.Counts;
+import dev.credence.message.Estimate;
+import dev.credence.message.Snapshot;
+import dev.credence.posterior.Posterior;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out posteriors and their summaries. Quiet keys share a few counts, so it remembers them.
+ */
+public final class PosteriorCache {
+  private static final int SLOT_BITS = 12;
+  private static final int MOST_POINTS_REMEMBERED = 256;
+
+  /** Immutable, so threads may share the slots with no lock. */
+  public record Entry(Model model, Counts counts, Posterior posterior, Estimate estimate) {}
+
+  /** One for the whole process, so that memory does not grow with the partitions. */
+  private static final @Nullable Entry[] SLOTS = new Entry[1 << SLOT_BITS];
+
+  private final boolean publishGrid;
+
+  public PosteriorCache(boolean publishGrid) {
+    this.publishGrid = publishGrid;
+  }
+
+  public Entry of(Model model, Counts counts) {
+    long bits =
+        Double.doubleToLongBits(counts.trials() * Math.PI + counts.successes())
+            + model.fingerprint()
+            + (publishGrid ? 1 : 0);
+    int slot = (int) ((bits * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - SLOT_BITS));
+    Entry entry = SLOTS[slot];
+    if (entry == null
+        || entry.model.fingerprint() != model.fingerprint()
+        || !entry.counts.equals(counts)
+        || (entry.estimate.support() != null) != publishGrid) {
+      Posterior posterior = model.grid().posterior(counts.successes(), counts.failures());
+      entry = new Entry(model, counts, posterior, summarize(model, counts, posterior));
+      if (posterior.support().size() <= MOST_POINTS_REMEMBERED) {
+        SLOTS[slot] = entry;
+      }
+    }
+    return entry;
+  }
+
+  public Snapshot snapshot(KeyState state, ArmState arm, Instant time) {
+    Counts inUse = arm.evidence().inUse(state.clock());
+    return new Snapshot(
+        state.key(),
+        ArmState.visible(arm.name()),
+        state.model().name(),
+        time,
+        arm.evidence().successes(),
+        arm.evidence().trials(),
+        state.model().memory() instanceof Memory.All ? null : inUse,
+        of(state.model(), inUse).estimate);
+  }
+
+  private Estimate summarize(Model model, Counts counts, Posterior posterior) {
+    double tail = (1 - model.credibleMass()) / 2;
+    Map<String, Double> levels =
+        model.levels().isEmpty() ? null : Level.project(posterior, model.levels());
+    return new Estimate(
+        posterior.mean(),
+        posterior.sd(),
+        posterior.quantile(0.5),
+        new Estimate.Interval(
+            model.credibleMass(), posterior.quantile(tail), posterior.quantile(1 - tail)),
+        model.grid().predictive(posterior),
+        levels,
+        levels == null ? null : expectedRank(levels.values()),
+        model.grid().fitsPoorly(counts.successes(), counts.failures()),
+        model.isMostlyPrior(counts),
+        publishGrid ? posterior.support() : null,
+        publishGrid ? posterior.probs() : null);
+  }
+
+  private static double expectedRank(Collection<Double> levels) {
+    double expected = 0;
+    int rank = 1;
+    for (double probability : levels) {
+      expected += rank++ * probability;
+    }
+    return expected;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.credence.internal.http;
+
+import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.topology.Activity;
+import dev.credence.message.Reason;
+import io.javalin.http.Context;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.streams.KafkaStreams;
+
+/** Health and metrics. No metric has a label for each key, as there may be millions. */
+final class Monitoring {
+  private static final int BROKER_TIMEOUT_MILLIS = 900;
+
+  private final KafkaStreams streams;
+  private final Admin admin;
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+  Monitoring(KafkaStreams streams, Activity activity, Admin admin) {
+    this.streams = streams;
+    this.admin = admin;
+    FunctionCounter.builder("credence.events", activity, counts -> (double) counts.events())
+        .description("Events read")
+        .register(registry);
+    FunctionCounter.builder("credence.skipped", activity, counts -> (double) counts.skipped())
+        .description("Records that no input selected")
+        .register(registry);
+    FunctionCounter.builder(
+            "credence.times.replaced", activity, counts -> (double) counts.replacedTimes())
+        .description("Events whose stated time was later than their record's timestamp")
+        .register(registry);
+    FunctionCounter.builder("credence.decisions", activity, counts -> (double) counts.decisions())
+        .tag("via", "kafka")
+        .description("Decisions drawn")
+        .register(registry);
+    for (Reason reason : Reason.values()) {
+      FunctionCounter.builder(
+              "credence.rejects", activity, counts -> (double) counts.rejects(reason))
+          .tag("reason", reason.code())
+          .description("Inputs that could not be used")
+          .register(registry);
+    }
+    Gauge.builder("credence.pending.trials", activity::pendingTrials)
+        .description("Trials and rewards kept for attribution")
+        .register(registry);
+    Gauge.builder("credence.snapshot.delay", () -> activity.snapshotDelay().toMillis() / 1000.0)
+        .baseUnit("seconds")
+        .description("Age of the oldest unpublished change")
+        .register(registry);
+    Gauge.builder("credence.lag", this::lag)
+        .baseUnit("records")
+        .description("Records that this instance has yet to read")
+        .register(registry);
+    new JvmMemoryMetrics().bindTo(registry);
+  }
+
+  Counter httpDecisions() {
+    return Counter.builder("credence.decisions")
+        .tag("via", "http")
+        .description("Decisions drawn")
+        .register(registry);
+  }
+
+  private double lag() {
+    return streams.metrics().entrySet().stream()
+        .filter(metric -> metric.getKey().name().equals("records-lag"))
+        .filter(
+            metric ->
+                !metric.getKey().tags().getOrDefault("client-id", "").contains("restore-consumer"))
+        .mapToDouble(metric -> ((Number) metric.getValue().metricValue()).doubleValue())
+        .filter(Double::isFinite)
+        .sum();
+  }
+
+  void metrics(Context context) {
+    context.contentType("text/plain; version=0.0.4; charset=utf-8").result(registry.scrape());
+  }
+
+  void live(Context context) {
+    report(
+        context,
+        streams.state() == KafkaStreams.State.CREATED || streams.state().isRunningOrRebalancing());
+  }
+
+  void ready(Context context) {
+    if (streams.state() == KafkaStreams.State.RUNNING) {
+      // Streams goes on saying RUNNING when the brokers are gone.
+      Futures.await(
+          admin
+              .describeCluster(new DescribeClusterOptions().timeoutMs(BROKER_TIMEOUT_MILLIS))
+              .clusterId(),
+          "Kafka does not answer");
+    }
+    report(context, streams.state() == KafkaStreams.State.RUNNING);
+  }
+
+  private void report(Context context, boolean healthy) {
+    if (!healthy) {
+      throw Problem.unavailable("the topology is " + streams.state());
+    }
+    Json.reply(context, Json.bytes(Json.object().put("status", "up")));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.credence.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.credence.internal.model.Model;
+import dev.credence.internal.model.Policy;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.message.Limits;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** The handlers of the API's GET requests. */
+record Reads(Configuration settings, Router router) {
+  private static final int USUAL_PAGE = 100;
+  private static final int LARGEST_PAGE = 1000;
+  private static final Comparator<String> STORE_ORDER =
+      Comparator.comparing(key -> key.getBytes(UTF_8), Arrays::compareUnsigned);
+
+  static String key(Context context) {
+    String key = context.queryParam("key");
+    if (key == null) {
+      throw new Problem(HttpStatus.BAD_REQUEST, "the parameter key is needed");
+    }
+    return Limits.checkKey(key);
+  }
+
+  void posteriors(Context context) {
+    String key = key(context);
+    Json.reply(context, router.askOwnerOf(key, PartitionQuery.POSTERIORS, key.getBytes(UTF_8)));
+  }
+
+  void keys(Context context) {
+    int limit = limit(context);
+    ObjectNode page =
+        Json.object()
+            .put("prefix", requireNonNullElse(context.queryParam("prefix"), ""))
+            .put("after", context.queryParam("after"))
+            .put("limit", limit + 1);
+    List<String> keys =
+        router
+            .askAll(PartitionQuery.KEYS, Json.bytes(page))
+            .map(JsonNode::asText)
+            .sorted(STORE_ORDER)
+            .limit(limit + 1L)
+            .toList();
+    ObjectNode reply =
+        Json.object().set("keys", Json.tree(keys.subList(0, Math.min(limit, keys.size()))));
+    Json.reply(
+        context, Json.bytes(keys.size() > limit ? reply.put("next", keys.get(limit - 1)) : reply));
+  }
+
+  private static int limit(Context context) {
+    String given = requireNonNullElse(context.queryParam("limit"), "");
+    int limit =
+        given.isEmpty() ? USUAL_PAGE : given.matches("\\d{1,4}") ? Integer.parseInt(given) : 0;
+    if (limit < 1 || limit > LARGEST_PAGE) {
+      throw new Problem(HttpStatus.BAD_REQUEST, "limit must be from 1 to " + LARGEST_PAGE);
+    }
+    return limit;
+  }
+
+  void alerts(Context context) {
+    List<JsonNode> alerts =
+        router
+            .askAll(PartitionQuery.ALERTS, new byte[0])
+            .sorted(
+                Comparator.comparing((JsonNode alert) -> Instant.parse(alert.path("time").asText()))
+                    .reversed())
+            .toList();
+    ObjectNode reply =
+        Json.object()
+            .set("alerts", Json.tree(alerts.stream().limit(PartitionQuery.MOST_ALERTS).toList()));
+    Json.reply(
+        context,
+        Json.bytes(
+            alerts.size() > PartitionQuery.MOST_ALERTS ? reply.put("truncated", true) : reply));
+  }
+
+  void model(Context context) {
+    Model model = settings.rules().modelFor(key(context));
+    ObjectNode reply =
+        Json.object()
+            .put("model", model.name())
+            .put("grid", model.grid().isContinuous() ? "auto" : "fixed");
+    if (model.policy() instanceof Policy.Arms arms) {
+      reply.put("goal", arms.goal().label());
+    }
+    reply.set("levels", Json.tree(model.levels()));
+    ArrayNode alerts = reply.putArray("alerts");
+    model
+        .alerts()
+        .forEach(
+            rule ->
+                alerts
+                    .addObject()
+                    .put("name", rule.name())
+                    .put(rule.above() ? "above" : "below", rule.limit())
+                    .put("confidence", rule.confidence()));
+    Json.reply(context, Json.bytes(reply));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.credence.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.internal.cluster.EventRecords;
+import dev.credence.internal.file.EventSink;
+import dev.credence.internal.file.JsonFile;
+import dev.credence.internal.input.EventKind;
+import dev.credence.internal.input.Mapping;
+import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.Topic;
+import dev.credence.message.BadInput;
+import dev.credence.message.Event;
+import dev.credence.message.Forget;
+import dev.credence.message.Request;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.micrometer.core.instrument.Counter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** The handlers of the API's requests that write to Kafka. */
+record Writes(Configuration settings, Router router, KafkaWriter writer, Counter decisions) {
+  static final int MOST_BODY_BYTES = 4_000_000;
+
+  static byte[] body(Context context) throws IOException {
+    // A stated length is refused unread. One that is not stated is read no further than the limit.
+    byte[] body =
+        context.req().getContentLengthLong() > MOST_BODY_BYTES
+            ? null
+            : context.bodyInputStream().readNBytes(MOST_BODY_BYTES + 1);
+    if (body == null || body.length > MOST_BODY_BYTES) {
+      throw new Problem(
+          HttpStatus.CONTENT_TOO_LARGE, "a body may have at most " + MOST_BODY_BYTES + " bytes");
+    }
+    return body;
+  }
+
+  void events(EventKind kind, Context context) throws IOException {
+    List<Event> events = new ArrayList<>();
+    EventSink sink =
+        new EventSink() {
+          @Override
+          public void event(Event event, long line) {
+            events.add(event);
+          }
+
+          @Override
+          public void bad(BadInput bad, long line) {
+            throw new Problem(
+                HttpStatus.BAD_REQUEST, "event " + (events.size() + 1) + ": " + bad.getMessage());
+          }
+        };
+    byte[] body = body(context);
+    if (body.length == 0) {
+      throw new Problem(HttpStatus.BAD_REQUEST, "the body is empty");
+    }
+    new JsonFile(Mapping.standard(kind), sink).read(body);
+    accept(events, context);
+  }
+
+  void forget(Context context) {
+    // A misspelt "arm" must not delete the whole key.
+    if (!Set.of("key", "arm").containsAll(context.queryParamMap().keySet())) {
+      throw new Problem(HttpStatus.BAD_REQUEST, "the only parameters are key and arm");
+    }
+    accept(List.of(new Forget(Reads.key(context), context.queryParam("arm"))), context);
+  }
+
+  private void accept(List<Event> events, Context context) {
+    writer.write(events.stream().map(event -> EventRecords.of(settings, event)).toList());
+    Json.reply(
+        context.status(HttpStatus.ACCEPTED),
+        ("{\"accepted\":" + events.size() + "}").getBytes(UTF_8));
+  }
+
+  /** The owner only draws, and this instance writes, so asking again cannot write twice. */
+  void decide(Context context) throws IOException {
+    byte[] body = body(context);
+    String key = ((Request) RecordReader.readOne(EventKind.REQUESTS, body)).key();
+    byte[] decision = router.askOwnerOf(key, PartitionQuery.DECISION, body);
+    writer.write(
+        List.of(
+            new ProducerRecord<>(settings.topic(Topic.DECISIONS), key.getBytes(UTF_8), decision)));
+    decisions.increment();
+    Json.reply(context, decision);
+  }
+}

@@ -1,0 +1,2 @@
+/** The HTTP API and the dashboard, on top of the topology's queries. */
+package dev.credence.internal.http;

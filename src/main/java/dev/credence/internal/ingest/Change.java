@@ -1,0 +1,80 @@
+package dev.credence.internal.ingest;
+
+import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Evidence;
+import dev.credence.internal.storage.NewerFormat;
+import dev.credence.internal.storage.Packer;
+import dev.credence.internal.storage.Unpacker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happens to a key's counts.
+ *
+ * <p>A trial with an id passes through an attributor and a forget does not, so the forget can reach
+ * the key before a trial that was read earlier. Each therefore has a read order, a number that
+ * rises as events are read. A reward has the read order of its trial.
+ */
+public sealed interface Change {
+  /** The read order of evidence that passes no attributor, and so cannot be overtaken. */
+  long IN_ORDER = 0;
+
+  String key();
+
+  /** Calls the handler's method for this kind of change. */
+  void passTo(Handler handler);
+
+  void write(Packer out);
+
+  /** Takes each kind of change. A new kind does not compile until every handler has it. */
+  interface Handler {
+    void add(Delta delta);
+
+    void delete(Deletion deletion);
+  }
+
+  /** Evidence for an arm, or for {@link ArmState#NO_ARM}. */
+  record Delta(String key, String arm, long readOrder, Evidence evidence) implements Change {
+    private static final int KIND = 1;
+
+    @Override
+    public void passTo(Handler handler) {
+      handler.add(this);
+    }
+
+    @Override
+    public void write(Packer out) {
+      evidence.write(out.oneByte(KIND).text(key).text(arm).number(readOrder));
+    }
+  }
+
+  /** Deletes an arm or, with none, the whole key. */
+  record Deletion(String key, @Nullable String arm, long readOrder) implements Change {
+    private static final int KIND = 0;
+
+    @Override
+    public void passTo(Handler handler) {
+      handler.delete(this);
+    }
+
+    // The flag tells the arm that has no name from the lack of an arm.
+    @Override
+    public void write(Packer out) {
+      out.oneByte(KIND).text(key).flag(arm != null).text(arm).number(readOrder);
+    }
+
+    private static Deletion read(Unpacker in) {
+      String key = in.text();
+      boolean oneArm = in.flag();
+      String arm = in.text();
+      return new Deletion(key, oneArm ? arm : null, in.number());
+    }
+  }
+
+  static Change read(Unpacker in) {
+    return switch (in.oneByte()) {
+      case Delta.KIND -> new Delta(in.text(), in.text(), in.number(), Evidence.read(in));
+      case Deletion.KIND -> Deletion.read(in);
+      default -> throw new NewerFormat("a kind of change");
+    };
+  }
+}

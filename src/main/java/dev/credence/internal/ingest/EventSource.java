@@ -1,0 +1,14 @@
+package dev.credence.internal.ingest;
+
+import dev.credence.internal.output.Origin;
+
+/** The record or the row that an event was read from. */
+public interface EventSource {
+  /** Returns the record's timestamp, or a negative number if it has none. */
+  long timestamp();
+
+  Origin origin();
+
+  /** Returns the record's headers, which a request hands on to its decision. */
+  byte[] packedHeaders();
+}

@@ -1,0 +1,46 @@
+package dev.credence.internal.ingest;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives an event its time. The answer depends on the record and not on when it is read, so that a
+ * trial that is read live and a reward that is read after downtime still match.
+ */
+final class EventTime {
+  /** A timestamp before March 1973 is missing, or is in seconds by mistake. */
+  private static final long EARLIEST_TIMESTAMP = 100_000_000_000L;
+
+  /** No clock or time zone is wrong by more than this, so a later time is nonsense. */
+  private static final long MOST_AHEAD = Duration.ofDays(1).toMillis();
+
+  private EventTime() {}
+
+  /**
+   * Returns the stated time, unless it is later than the record's timestamp. Nothing happens after
+   * it is recorded, and a time in the future would age all of its key's evidence at once.
+   */
+  static long of(@Nullable Instant stated, long timestamp, long now) {
+    long latest = isUsable(timestamp, now) ? timestamp : now + MOST_AHEAD;
+    return stated != null
+            && stated.getEpochSecond() <= latest / 1000
+            && stated.toEpochMilli() <= latest
+        ? stated.toEpochMilli()
+        : writtenAt(timestamp, now);
+  }
+
+  /** Returns a record's timestamp. The clock stands in only for one that is missing or nonsense. */
+  static long writtenAt(long timestamp, long now) {
+    return isUsable(timestamp, now) ? timestamp : now;
+  }
+
+  static boolean isReplaced(@Nullable Instant stated, long time) {
+    return stated != null
+        && (stated.getEpochSecond() > time / 1000 || stated.toEpochMilli() > time);
+  }
+
+  private static boolean isUsable(long timestamp, long now) {
+    return timestamp >= EARLIEST_TIMESTAMP && timestamp <= now + MOST_AHEAD;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.credence.internal.ingest;
+
+import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.output.Origin;
+import dev.credence.internal.storage.NewerFormat;
+import dev.credence.internal.storage.Packer;
+import dev.credence.internal.storage.Unpacker;
+import dev.credence.message.Observation;
+import dev.credence.message.Reward;
+import java.time.Instant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An event with a trial id, on its way to an attributor or kept there. */
+public sealed interface TrialEvent {
+  String id();
+
+  long time();
+
+  /** Applies the function for this kind of event. A new kind makes every caller add one. */
+  <R> R match(Function<Trial, R> ifTrial, Function<PendingReward, R> ifReward);
+
+  /** Writes all but the id, which a stored row has in its key. */
+  void write(Packer out);
+
+  /** One trial. It has been counted as a failure unless {@code success}. */
+  record Trial(String id, long time, String key, String arm, long readOrder, boolean success)
+      implements TrialEvent {
+    private static final int KIND = 1;
+
+    public Trial succeeded() {
+      return new Trial(id, time, key, arm, readOrder, true);
+    }
+
+    public Observation toObservation() {
+      return new Observation(
+          key, ArmState.visible(arm), success ? 1 : 0, 1, id, Instant.ofEpochMilli(time));
+    }
+
+    @Override
+    public <R> R match(Function<Trial, R> ifTrial, Function<PendingReward, R> ifReward) {
+      return ifTrial.apply(this);
+    }
+
+    @Override
+    public void write(Packer out) {
+      out.oneByte(KIND).number(time).text(key).text(arm).number(readOrder).flag(success);
+    }
+  }
+
+  /**
+   * One reward, which has found a trial if {@code matched}.
+   *
+   * @param writtenAt the timestamp of its record
+   * @param missedBy its time less that of the nearest trial outside the window, or 0 if it met none
+   */
+  record PendingReward(
+      String id,
+      long time,
+      @Nullable String key,
+      @Nullable String arm,
+      Origin origin,
+      boolean matched,
+      long writtenAt,
+      long missedBy)
+      implements TrialEvent {
+    private static final int KIND = 0;
+
+    public PendingReward withMatch() {
+      return new PendingReward(id, time, key, arm, origin, true, writtenAt, 0);
+    }
+
+    public PendingReward withMiss(long delay) {
+      return missedBy != 0 && Math.abs(missedBy) <= Math.abs(delay)
+          ? this
+          : new PendingReward(id, time, key, arm, origin, matched, writtenAt, delay);
+    }
+
+    /** Returns true unless the reward's key or arm rules the trial out. */
+    public boolean names(Trial trial) {
+      return (key == null || key.equals(trial.key)) && (arm == null || arm.equals(trial.arm));
+    }
+
+    public Reward toReward() {
+      return new Reward(id, key, arm, Instant.ofEpochMilli(time));
+    }
+
+    @Override
+    public <R> R match(Function<Trial, R> ifTrial, Function<PendingReward, R> ifReward) {
+      return ifReward.apply(this);
+    }
+
+    @Override
+    public void write(Packer out) {
+      origin.write(out.oneByte(KIND).number(time).text(key).text(arm));
+      out.flag(matched).number(writtenAt).number(missedBy);
+    }
+
+    /** Version 1 ends after {@code matched}. */
+    private static PendingReward read(String id, Unpacker in) {
+      boolean whole = in.version() >= 2;
+      return new PendingReward(
+          id,
+          in.number(),
+          in.optionalText(),
+          in.optionalText(),
+          Origin.read(in),
+          in.flag(),
+          whole ? in.number() : 0,
+          whole ? in.number() : 0);
+    }
+  }
+
+  static TrialEvent read(String id, Unpacker in) {
+    return switch (in.oneByte()) {
+      case Trial.KIND -> new Trial(id, in.number(), in.text(), in.text(), in.number(), in.flag());
+      case PendingReward.KIND -> PendingReward.read(id, in);
+      default -> throw new NewerFormat("a kind of event with a trial id");
+    };
+  }
+}

@@ -1,0 +1,61 @@
+package dev.credence.internal.model;
+
+import dev.credence.message.Counts;
+import dev.credence.posterior.Goal;
+import dev.credence.posterior.Grid;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The treatment of the keys that match a pattern.
+ *
+ * @param priorStrength how many trials the prior is worth
+ * @param onUpdate whether each publication of the weights also draws a decision
+ * @param fingerprint changes whenever a setting that shows in the output does
+ */
+public record Model(
+    String name,
+    KeyPattern pattern,
+    Grid grid,
+    double priorStrength,
+    Memory memory,
+    @Nullable Duration expireAfter,
+    double credibleMass,
+    List<Level> levels,
+    List<AlertRule> alerts,
+    Policy policy,
+    boolean onUpdate,
+    long fingerprint) {
+  private static final int FEW_TRIALS = 10;
+
+  /**
+   * Returns true if a posterior says more of the prior than of these counts: the prior is worth as
+   * many trials, or it alone supplies one of the two outcomes to a handful of trials.
+   */
+  public boolean isMostlyPrior(Counts counts) {
+    // The strength is worked out on the grid, so it is a little off.
+    return counts.trials() <= 1.01 * priorStrength
+        || (counts.trials() < FEW_TRIALS && Math.min(counts.successes(), counts.failures()) < 1);
+  }
+
+  Model withGoal(Goal goal) {
+    Policy changed =
+        policy instanceof Policy.Arms arms
+            ? new Policy.Arms(goal, arms.explore(), arms.arms(), arms.limitsNewArms())
+            : policy;
+    return new Model(
+        name,
+        pattern,
+        grid,
+        priorStrength,
+        memory,
+        expireAfter,
+        credibleMass,
+        levels,
+        alerts,
+        changed,
+        onUpdate,
+        fingerprint);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.credence.internal.options;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.credence.internal.file.EventFile;
+import dev.credence.internal.input.EventKind;
+import dev.credence.internal.input.Field;
+import dev.credence.internal.input.Mapping;
+import dev.credence.internal.input.Outcomes;
+import dev.credence.internal.input.Times;
+import java.nio.charset.Charset;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how to read a file of events. */
+public final class FileOptions {
+  @Option(
+      names = "--key",
+      split = ",",
+      paramLabel = "COLUMN",
+      description =
+          "The key's column; several are joined with \"/\". This and the next seven default to their own names.")
+  private List<String> key = List.of();
+
+  @Option(names = "--arm", split = ",", paramLabel = "COLUMN", description = "The arm's column.")
+  private List<String> arm = List.of();
+
+  @Option(
+      names = "--outcome",
+      paramLabel = "COLUMN",
+      description = "The column of true/false, yes/no or 1/0.")
+  private @Nullable String outcome;
+
+  @Option(
+      names = "--successes",
+      paramLabel = "COLUMN",
+      description = "The column that counts true outcomes.")
+  private @Nullable String successes;
+
+  @Option(names = "--trials", paramLabel = "COLUMN", description = "The column that counts trials.")
+  private @Nullable String trials;
+
+  @Option(
+      names = "--failures",
+      paramLabel = "COLUMN",
+      description = "The column that counts false outcomes, in place of trials.")
+  private @Nullable String failures;
+
+  @Option(
+      names = "--trial-id",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "The trial id's column.")
+  private List<String> trialId = List.of();
+
+  @Option(names = "--time", paramLabel = "COLUMN", description = "The time's column.")
+  private @Nullable String time;
+
+  @Option(names = "--key-value", paramLabel = "KEY", description = "One key for the whole file.")
+  private @Nullable String keyValue;
+
+  @Option(
+      names = "--true-when",
+      split = ",",
+      paramLabel = "WORD",
+      description = "Outcomes that are true, such as fail,scrap.")
+  private List<String> trueWhen = List.of();
+
+  @Option(
+      names = "--false-when",
+      split = ",",
+      paramLabel = "WORD",
+      description = "Outcomes that are false, such as pass.")
+  private List<String> falseWhen = List.of();
+
+  @Option(
+      names = "--time-format",
+      paramLabel = "PATTERN",
+      description = "Such as \"dd/MM/yyyy HH:mm\" (default: ISO 8601, or an epoch number).")
+  private @Nullable String timeFormat;
+
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      description = "The zone of times that state none (default: UTC).")
+  private String timeZone = "UTC";
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description = "One character, or \"tab\" (default: comma, semicolon, tab or bar, as found).")
+  private @Nullable String delimiter;
+
+  @Option(
+      names = "--columns",
+      split = ",",
+      paramLabel = "NAME",
+      description = "The columns' names, for a file with no header.")
+  private List<String> columns = List.of();
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "Of a file with no byte-order mark (default: UTF-8).")
+  private Charset encoding = UTF_8;
+
+  @Option(
+      names = "--skip-bad",
+      description = "Report bad rows and go on, where the first would stop the command.")
+  public boolean skipBad;
+
+  public EventFile format(EventKind kind) {
+    return format(kind, fields(), keyValue, columns);
+  }
+
+  /**
+   * A rewards file beside the main one shares its spelling, its id and time columns and, if it has
+   * them, its arm columns.
+   */
+  public EventFile rewardsFormat() {
+    Map<Field, List<String>> fields = fields();
+    fields.keySet().retainAll(Set.of(Field.TRIAL_ID, Field.TIME));
+    return format(EventKind.REWARDS, fields, null, List.of());
+  }
+
+  private EventFile format(
+      EventKind kind,
+      Map<Field, List<String>> fields,
+      @Nullable String constantKey,
+      List<String> names) {
+    Mapping mapping =
+        new Mapping(
+            kind,
+            Map.of(),
+            fields,
+            constantKey,
+            null,
+            new Outcomes(trueWhen, falseWhen),
+            Times.inFile(timeFormat, timeZone, Instant.now()),
+            kind == EventKind.REWARDS ? arm : List.of());
+    return new EventFile(
+        mapping, encoding, delimiter(), names.stream().map(String::strip).toList());
+  }
+
+  private Map<Field, List<String>> fields() {
+    Map<Field, List<String>> fields =
+        new EnumMap<>(Map.of(Field.KEY, key, Field.ARM, arm, Field.TRIAL_ID, trialId));
+    fields.put(Field.OUTCOME, Stream.ofNullable(outcome).toList());
+    fields.put(Field.SUCCESSES, Stream.ofNullable(successes).toList());
+    fields.put(Field.TRIALS, Stream.ofNullable(trials).toList());
+    fields.put(Field.FAILURES, Stream.ofNullable(failures).toList());
+    fields.put(Field.TIME, Stream.ofNullable(time).toList());
+    fields.values().removeIf(List::isEmpty);
+    return fields;
+  }
+
+  private @Nullable Character delimiter() {
+    if (delimiter == null) {
+      return null;
+    }
+    String character = delimiter.equals("tab") || delimiter.equals("\\t") ? "\t" : delimiter;
+    if (character.length() != 1) {
+      throw new IllegalArgumentException("--delimiter takes one character, or \"tab\"");
+    }
+    return character.charAt(0);
+  }
+}

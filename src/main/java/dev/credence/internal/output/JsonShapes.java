@@ -1,0 +1,108 @@
+package dev.credence.internal.output;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonView;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.credence.message.Choice;
+import dev.credence.message.Decision;
+import dev.credence.message.Estimate;
+import dev.credence.message.KeyPosteriors;
+import dev.credence.message.Observation;
+import dev.credence.message.Snapshot;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the records in {@code dev.credence.message} look in JSON. Each component is a field of the
+ * same name, and is left out if it is null or false. Only the exceptions are declared here.
+ */
+final class JsonShapes {
+  /** The Jackson view of a snapshot that leaves its estimate out. */
+  interface WithoutEstimate {}
+
+  static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+          .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
+          .withConfigOverride(
+              boolean.class,
+              flags ->
+                  flags.setInclude(
+                      JsonInclude.Value.construct(JsonInclude.Include.NON_DEFAULT, null)))
+          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+          .addModule(new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance))
+          .addMixIn(Snapshot.class, SnapshotShape.class)
+          .addMixIn(Choice.class, ChoiceShape.class)
+          .addMixIn(Decision.class, DecisionShape.class)
+          .addMixIn(KeyPosteriors.class, KeyPosteriorsShape.class)
+          .build();
+
+  private JsonShapes() {}
+
+  interface SnapshotShape {
+    @JsonUnwrapped
+    @JsonView(Estimate.class)
+    Estimate estimate();
+  }
+
+  interface ChoiceShape {
+    @JsonRawValue
+    String value();
+
+    @JsonProperty("new")
+    boolean isNew();
+  }
+
+  interface DecisionShape {
+    @JsonRawValue
+    String value();
+  }
+
+  interface KeyPosteriorsShape {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    List<Choice> choices();
+  }
+
+  /** An observation of one trial has an outcome, and any other has counts. */
+  record ObservationShape(
+      String key,
+      @Nullable String arm,
+      @Nullable Boolean outcome,
+      @Nullable Long successes,
+      @Nullable Long trials,
+      @Nullable String trialId,
+      @Nullable Instant time) {
+    static ObservationShape of(Observation seen) {
+      return seen.trials() == 1
+          ? new ObservationShape(
+              seen.key(),
+              seen.arm(),
+              seen.successes() == 1,
+              null,
+              null,
+              seen.trialId(),
+              seen.time())
+          : new ObservationShape(
+              seen.key(),
+              seen.arm(),
+              null,
+              seen.successes(),
+              seen.trials(),
+              seen.trialId(),
+              seen.time());
+    }
+  }
+
+  record ForgetShape(String key, @Nullable String arm, boolean forget) {}
+}

@@ -1,0 +1,125 @@
+package dev.credence.internal.progress;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Follows moments in time through the topology.
+ *
+ * <p>A probe notes where the inputs end. Once the group has committed that far, all they held is in
+ * the shuffles, so the probe notes where the sightings end; and once those are committed, where the
+ * deltas end. A task that has read its own partitions that far has seen everything.
+ */
+final class Probes {
+  private static final int MOST = 64;
+  private static final long GAPS_PERIOD_MILLIS = 500;
+
+  /**
+   * One moment, and the ends that it is waiting at.
+   *
+   * @param hopsAhead how many shuffles of a user's own lie before this stage's input is complete
+   */
+  private record Probe(long time, Stage stage, int hopsAhead, Map<TopicPartition, Long> unread) {}
+
+  private final OffsetSource cluster;
+  private final Watermarks watermarks;
+  private final long patienceMillis;
+  private final List<Probe> probes = new ArrayList<>();
+  private long newest;
+  private long gapsSkippedAt;
+
+  Probes(OffsetSource cluster, Watermarks watermarks, long patienceMillis) {
+    this.cluster = cluster;
+    this.watermarks = watermarks;
+    this.patienceMillis = patienceMillis;
+  }
+
+  /** Returns the time of the last probe that was started. */
+  long newest() {
+    return newest;
+  }
+
+  boolean isEmpty() {
+    return probes.isEmpty();
+  }
+
+  boolean isFull() {
+    return probes.size() >= MOST;
+  }
+
+  /** Takes one look at the cluster, and moves every probe on as far as that allows. */
+  void step(long now, boolean startAnother) {
+    cluster.findPartitions();
+    // First, since every event that comes before this look is one more to wait for.
+    if (startAnother) {
+      probes.add(
+          new Probe(
+              now, Stage.READ, cluster.usersShuffles(), new HashMap<>(cluster.ends(Stage.READ))));
+      newest = now;
+    }
+    cluster.refresh();
+    skipGaps(now);
+    passOpenTransactions(now);
+    watermarks.setRead(cluster.read());
+    probes.replaceAll(this::advance);
+    probes.removeIf(probe -> probe.unread.isEmpty());
+    // These have given their marks, and only keep the looks going until the marks are passed. One
+    // slow partition must not fill the list with them, and so hold up all the others.
+    List<Probe> finished = probes.stream().filter(probe -> probe.stage == Stage.UPDATE).toList();
+    if (finished.size() > 2) {
+      probes.removeAll(finished.subList(1, finished.size() - 1));
+    }
+  }
+
+  private void skipGaps(long now) {
+    if (now - gapsSkippedAt > GAPS_PERIOD_MILLIS) {
+      Set<TopicPartition> stuck =
+          probes.stream()
+              .filter(probe -> now - probe.time > GAPS_PERIOD_MILLIS)
+              .flatMap(probe -> probe.unread.keySet().stream())
+              .collect(Collectors.toSet());
+      if (!stuck.isEmpty()) {
+        cluster.skipGaps(stuck);
+        gapsSkippedAt = now;
+      }
+    }
+  }
+
+  private void passOpenTransactions(long now) {
+    List<Probe> impatient =
+        probes.stream()
+            .filter(probe -> probe.stage == Stage.READ && now - probe.time > patienceMillis)
+            .toList();
+    if (!impatient.isEmpty()) {
+      Map<TopicPartition, Long> readable = cluster.readableInputEnds();
+      impatient.forEach(
+          probe ->
+              probe.unread.replaceAll(
+                  (partition, end) -> Math.min(end, readable.getOrDefault(partition, end))));
+    }
+  }
+
+  private Probe advance(Probe from) {
+    Probe probe = from;
+    while (isRead(probe) && probe.stage != Stage.UPDATE) {
+      Stage next =
+          probe.hopsAhead > 0
+              ? Stage.READ
+              : probe.stage == Stage.READ ? Stage.ATTRIBUTE : Stage.UPDATE;
+      Map<TopicPartition, Long> ends = cluster.ends(next);
+      watermarks.add(next, new Watermarks.Watermark(probe.time, Map.copyOf(ends)));
+      probe = new Probe(probe.time, next, Math.max(0, probe.hopsAhead - 1), new HashMap<>(ends));
+    }
+    return probe;
+  }
+
+  private boolean isRead(Probe probe) {
+    probe.unread.entrySet().removeIf(end -> watermarks.readTo(end.getKey()) >= end.getValue());
+    return probe.unread.isEmpty();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.credence.internal.progress;
+
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Progress that is found from the cluster's offsets. Requests and expiry each have a watch of their
+ * own, because another producer's open transaction must not hold a decision up for long, while
+ * expiry has to wait for it in case it hides a reward.
+ */
+final class WatchedProgress implements InputProgress {
+  private static final long REQUESTS_PATIENCE_MILLIS = 250;
+
+  private final InputWatch expiry;
+  private final @Nullable InputWatch requests;
+
+  WatchedProgress(Function<Map<String, Object>, OffsetSource> connector, boolean requestsWait) {
+    expiry = new InputWatch(connector, Long.MAX_VALUE);
+    requests = requestsWait ? new InputWatch(connector, REQUESTS_PATIENCE_MILLIS) : null;
+  }
+
+  @Override
+  public Task join(Stage stage, int partition, Map<String, Object> streamsConfig) {
+    return new WatchedTask(stage, partition, streamsConfig, expiry, requests);
+  }
+
+  @Override
+  public void expectRequests(long time) {
+    if (requests != null) {
+      requests.demand(time);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+/**
+ * How far the input has been read. Start at {@link dev.credence.internal.progress.InputProgress}.
+ */
+package dev.credence.internal.progress;

@@ -1,0 +1,2 @@
+/** Turns a changed key into snapshots, weights and alerts. */
+package dev.credence.internal.publish;

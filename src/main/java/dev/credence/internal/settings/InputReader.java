@@ -1,0 +1,200 @@
+package dev.credence.internal.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.input.EventKind;
+import dev.credence.internal.input.Field;
+import dev.credence.internal.input.Mapping;
+import dev.credence.internal.input.Outcomes;
+import dev.credence.internal.input.Times;
+import dev.credence.internal.model.Model;
+import dev.credence.internal.model.Rules;
+import dev.credence.message.Limits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads {@code inputs}, and adds Credence's own three topics to them. */
+final class InputReader {
+  private InputReader() {}
+
+  static List<Input> read(Setting list, Map<Topic, String> ownTopics, Rules rules) {
+    List<Input> inputs = new ArrayList<>();
+    Set<List<Object>> seen = new HashSet<>();
+    for (Setting item : list.items()) {
+      Input input = input(item, ownTopics);
+      checkNoLoop(item, input, ownTopics, rules);
+      if (!seen.add(identity(input))) {
+        throw item.bad("this input is listed twice, so its events would count twice");
+      }
+      if (inputs.stream()
+          .anyMatch(
+              other ->
+                  other.topic().equals(input.topic())
+                      && other.fromLatest() != input.fromLatest())) {
+        throw item.get("from").bad("inputs that share a topic must have the same from");
+      }
+      inputs.add(input);
+    }
+    List<String> trialsArm = armOfTrials(inputs);
+    inputs.replaceAll(
+        input ->
+            input.mapping().kind() == EventKind.REWARDS
+                    && !input.mapping().fields().containsKey(Field.ARM)
+                ? new Input(
+                    input.topic(), input.fromLatest(), input.mapping().withTrialsArm(trialsArm))
+                : input);
+    for (EventKind kind : EventKind.values()) {
+      String topic = requireNonNull(ownTopics.get(Topic.of(kind)));
+      if (inputs.stream().noneMatch(input -> input.topic().equals(topic))) {
+        inputs.add(new Input(topic, false, Mapping.standard(kind)));
+      }
+    }
+    return List.copyOf(inputs);
+  }
+
+  /**
+   * Returns where the inputs of trials have their arm, if they agree. Banners that are shown
+   * together often share an id, and a click that names one of them must not credit them all.
+   */
+  private static List<String> armOfTrials(List<Input> inputs) {
+    List<List<String>> sources =
+        inputs.stream()
+            .map(Input::mapping)
+            .filter(mapping -> mapping.kind() == EventKind.OBSERVATIONS)
+            .map(Mapping::fields)
+            .filter(fields -> fields.containsKey(Field.ARM))
+            .map(fields -> requireNonNull(fields.get(Field.ARM)))
+            .distinct()
+            .toList();
+    return sources.size() == 1 ? sources.get(0) : List.of();
+  }
+
+  /** What an input counts, however it is spelt. */
+  private static List<Object> identity(Input input) {
+    Mapping mapping = input.mapping();
+    return List.of(
+        input.topic(),
+        mapping.kind(),
+        mapping.where(),
+        Arrays.stream(Field.values())
+            .filter(field -> field != Field.TIME)
+            .map(mapping::sources)
+            .toList(),
+        Optional.ofNullable(mapping.key()),
+        Optional.ofNullable(mapping.outcome()));
+  }
+
+  private static Input input(Setting input, Map<Topic, String> ownTopics) {
+    input.allow(
+        "topic",
+        "from",
+        "as",
+        "where",
+        "fields",
+        "key",
+        "outcome",
+        "trueWhen",
+        "falseWhen",
+        "timeFormat",
+        "timeZone");
+    String topic = SettingsReader.topicName(input.get("topic"));
+    EventKind ownKind =
+        Arrays.stream(EventKind.values())
+            .filter(kind -> topic.equals(ownTopics.get(Topic.of(kind))))
+            .findFirst()
+            .orElse(EventKind.OBSERVATIONS);
+    EventKind kind =
+        input
+            .get("as")
+            .optional(
+                as ->
+                    EventKind.valueOf(
+                        Values.oneOf(as, "observations", "rewards", "requests")
+                            .toUpperCase(Locale.ROOT)))
+            .orElse(ownKind);
+    Map<Field, List<String>> fields = fields(input.get("fields"), kind);
+    if (!topic.equals(ownTopics.get(Topic.OBSERVATIONS))) {
+      // A field that happens to be called "forget" in someone's clickstream must not delete counts.
+      fields.putIfAbsent(Field.FORGET, List.of());
+    }
+    Mapping mapping =
+        input.check(
+            () ->
+                new Mapping(
+                    kind,
+                    where(input.get("where")),
+                    fields,
+                    input
+                        .get("key")
+                        .optional(key -> key.check(() -> Limits.checkKey(key.text())))
+                        .orElse(null),
+                    input.get("outcome").optional(Values::flag).orElse(null),
+                    new Outcomes(input.get("trueWhen").texts(), input.get("falseWhen").texts()),
+                    new Times(
+                        input.get("timeFormat").optional(Setting::text).orElse(null),
+                        input.get("timeZone").optional(Setting::text).orElse("UTC")),
+                    List.of()));
+    return new Input(
+        topic,
+        input
+            .get("from")
+            .optional(from -> Values.oneOf(from, "earliest", "latest"))
+            .orElse("")
+            .equals("latest"),
+        mapping);
+  }
+
+  private static Map<String, Set<String>> where(Setting where) {
+    Map<String, Set<String>> conditions = new LinkedHashMap<>();
+    where
+        .entries()
+        .forEach((source, values) -> conditions.put(source, Set.copyOf(nonEmpty(values))));
+    return conditions;
+  }
+
+  private static Map<Field, List<String>> fields(Setting given, EventKind kind) {
+    given.allow(kind.fields().stream().map(Field::label).toArray(String[]::new));
+    Map<Field, List<String>> fields = new EnumMap<>(Field.class);
+    for (Field field : kind.fields()) {
+      Setting sources = given.get(field.label());
+      if (sources.items().size() > 1 && !field.isName()) {
+        throw sources.bad("this takes one field; only names can be joined from several");
+      }
+      sources.optional(Setting::texts).ifPresent(texts -> fields.put(field, texts));
+    }
+    return fields;
+  }
+
+  private static List<String> nonEmpty(Setting values) {
+    if (values.texts().isEmpty()) {
+      throw values.bad("this needs a value, or a list of values");
+    }
+    return values.texts();
+  }
+
+  private static void checkNoLoop(
+      Setting setting, Input input, Map<Topic, String> ownTopics, Rules rules) {
+    for (Topic output : EnumSet.range(Topic.SNAPSHOTS, Topic.REJECTS)) {
+      boolean learns = output == Topic.DECISIONS && input.mapping().kind() != EventKind.REQUESTS;
+      if (input.topic().equals(ownTopics.get(output)) && !learns) {
+        throw setting.bad(
+            "Credence writes " + input.topic() + ", so reading it this way would never end");
+      }
+    }
+    if (input.topic().equals(ownTopics.get(Topic.DECISIONS))
+        && rules.models().stream().anyMatch(Model::onUpdate)
+        && !Set.of("request").equals(input.mapping().where().get("trigger"))) {
+      throw setting.bad(
+          "with onUpdate, each decision read here would prompt another. Add:\n  where: {trigger: request}");
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.credence.internal.state;
+
+import dev.credence.internal.attribution.ForgottenKeys;
+import dev.credence.internal.evidence.KeyState;
+import dev.credence.internal.ingest.Change;
+import dev.credence.internal.model.Memory;
+import dev.credence.message.Reject;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Applies changes to keys, and holds the changed keys in the order in which they first changed. */
+final class ChangedKeys {
+  // Rough sizes on the heap.
+  private static final int KEY_BYTES = 200;
+  private static final int ARM_BYTES = 120;
+  private static final int WINDOWED_ARM_BYTES = 3000;
+
+  private final KeyStore store;
+  private final ForgottenKeys forgotten;
+  private final Map<String, KeyState> changed = new LinkedHashMap<>();
+  private long heapBytes;
+
+  ChangedKeys(KeyStore store, ForgottenKeys forgotten) {
+    this.store = store;
+    this.forgotten = forgotten;
+  }
+
+  /**
+   * Applies a journal entry to every key whose stored copy does not include it already. Returns how
+   * many changes it took before the heap budget was passed, which is at least one.
+   */
+  int apply(List<Change> changes, long entry, long now, long heapBudget, Consumer<Reject> rejects) {
+    int taken = 0;
+    while (taken < changes.size() && (taken == 0 || heapBytes <= heapBudget)) {
+      apply(changes.get(taken++), entry, now, rejects);
+    }
+    return taken;
+  }
+
+  private void apply(Change change, long entry, long now, Consumer<Reject> rejects) {
+    if (change instanceof Change.Delta delta
+        && forgotten.covers(delta.key(), delta.arm(), delta.readOrder())) {
+      return;
+    }
+    KeyState state = changed.get(change.key());
+    if (state == null) {
+      state = store.load(change.key());
+      if (state.storedVersion() >= entry) {
+        return;
+      }
+      changed.put(state.key(), state);
+    } else {
+      heapBytes -= heapBytes(state);
+    }
+    state.changeBy(entry, now);
+    change.passTo(new KeyUpdate(state, forgotten, rejects, now));
+    heapBytes += heapBytes(state);
+  }
+
+  /** Returns a key with all changes so far. */
+  KeyState current(String key) {
+    KeyState state = changed.get(key);
+    return state != null ? state : store.load(key);
+  }
+
+  long version(String key) {
+    KeyState state = changed.get(key);
+    return state != null ? state.version() : store.version(key);
+  }
+
+  boolean isChanged(String key) {
+    return changed.containsKey(key);
+  }
+
+  Collection<KeyState> changed() {
+    return changed.values();
+  }
+
+  @Nullable KeyState oldest() {
+    return changed.isEmpty() ? null : changed.values().iterator().next();
+  }
+
+  /** Stores a key that has been published, and lets go of it. */
+  void settle(KeyState state) {
+    store.save(state);
+    if (changed.remove(state.key()) != null) {
+      heapBytes -= heapBytes(state);
+    }
+  }
+
+  long heapBytes() {
+    return heapBytes;
+  }
+
+  private static long heapBytes(KeyState state) {
+    long armBytes =
+        state.model().memory() instanceof Memory.Window ? WINDOWED_ARM_BYTES : ARM_BYTES;
+    return KEY_BYTES + state.key().length() + state.size() * armBytes;
+  }
+}

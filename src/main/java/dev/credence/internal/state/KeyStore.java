@@ -1,0 +1,73 @@
+package dev.credence.internal.state;
+
+import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.KeyState;
+import dev.credence.internal.model.Rules;
+import dev.credence.internal.storage.Format;
+import dev.credence.internal.storage.Packer;
+import dev.credence.internal.storage.Section;
+import dev.credence.internal.storage.Table;
+import dev.credence.internal.storage.Unpacker;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored form of keys: one row for each key, which also holds its evidence that has no arm, and
+ * one for each named arm. The rows hold counts; a posterior is worked out from them when it is
+ * read.
+ */
+final class KeyStore {
+  private final Rules rules;
+  private final Table table;
+
+  KeyStore(Rules rules, Table table) {
+    this.rules = rules;
+    this.table = table;
+  }
+
+  /** Returns the key under today's settings. If they have changed, every arm is marked changed. */
+  KeyState load(String key) {
+    KeyState state = new KeyState(key, rules.modelFor(key));
+    byte[] row = table.get(Section.KEYS.key(key));
+    int namedArms = row == null ? 0 : state.readRow(row);
+    if (namedArms > 0) {
+      byte[] prefix = Section.ARMS.key(key, "");
+      for (Table.Row arm : Section.scan(table, prefix, null, namedArms)) {
+        state.readArm(Section.nameAfter(prefix, arm), new Unpacker(Format.ARM, arm.value()));
+      }
+    }
+    return state;
+  }
+
+  /** Returns the stored version of a key without reading its arms; 0 if there is none. */
+  long version(String key) {
+    byte[] row = table.get(Section.KEYS.key(key));
+    return row == null ? 0 : KeyState.versionIn(row);
+  }
+
+  void save(KeyState state) {
+    for (ArmState arm : state.deleted()) {
+      if (!arm.name().isEmpty()) {
+        table.put(Section.ARMS.key(state.key(), arm.name()), null);
+      }
+    }
+    for (ArmState arm : state.namedArms()) {
+      if (arm.isChanged()) {
+        table.put(
+            Section.ARMS.key(state.key(), arm.name()), arm.write(Packer.of(Format.ARM)).toBytes());
+      }
+    }
+    if (state.size() > 0 || state.storedVersion() > 0) {
+      table.put(Section.KEYS.key(state.key()), state.size() > 0 ? state.toRow() : null);
+    }
+  }
+
+  /** Returns stored keys in the order of their UTF-8 bytes. */
+  List<String> keys(String prefix, @Nullable String after, int limit) {
+    return Section.scan(
+            table, Section.KEYS.key(prefix), after == null ? null : Section.KEYS.key(after), limit)
+        .stream()
+        .map(row -> Section.nameAfter(Section.KEYS.key(), row))
+        .toList();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.credence.internal.state;
+
+import dev.credence.internal.attribution.ForgottenKeys;
+import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Evidence;
+import dev.credence.internal.evidence.KeyState;
+import dev.credence.internal.ingest.Change;
+import dev.credence.internal.ingest.ForgetNotice;
+import dev.credence.internal.output.Rejects;
+import dev.credence.message.Limits;
+import dev.credence.message.Observation;
+import dev.credence.message.Reason;
+import dev.credence.message.Reject;
+import java.util.function.Consumer;
+
+/** What each kind of change does to one key. */
+record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejects, long now)
+    implements Change.Handler {
+  @Override
+  public void add(Change.Delta delta) {
+    ArmState arm = state.arm(delta.arm());
+    if (arm == null) {
+      if (delta.evidence().trials() == 0 && delta.evidence().successes() > 0) {
+        return; // These are rewards for trials that were rejected.
+      }
+      if (!delta.arm().isEmpty() && state.namedArms().size() >= Limits.ARMS) {
+        reject(
+            Reason.TOO_MANY_ARMS,
+            "the key already has the limit of " + Limits.ARMS + " arms",
+            delta);
+        return;
+      }
+      arm = new ArmState(delta.arm(), new Evidence(state.model().memory()));
+      state.add(arm);
+    }
+    if (arm.evidence().trials() + delta.evidence().trials() > Limits.TRIALS) {
+      reject(Reason.BAD_COUNT, "the total would pass the limit of 2^53 trials", delta);
+    } else {
+      state.count(arm, delta.evidence(), delta.readOrder());
+    }
+  }
+
+  @Override
+  public void delete(Change.Deletion deletion) {
+    // A trial that was read later but got here first is deleted too, so its reward must not count.
+    long readOrder = deletion.readOrder();
+    for (ArmState arm : state.arms()) {
+      if (deletion.arm() == null || deletion.arm().equals(arm.name())) {
+        readOrder = Math.max(readOrder, arm.readOrder());
+        state.delete(arm);
+      }
+    }
+    if (readOrder != Change.IN_ORDER) {
+      forgotten.add(new ForgetNotice(state.key(), deletion.arm(), readOrder, 0), now);
+    }
+  }
+
+  private void reject(Reason reason, String message, Change.Delta delta) {
+    long trials = delta.evidence().trials();
+    long successes = Math.min(trials, delta.evidence().successes());
+    rejects.accept(
+        Rejects.of(
+            reason,
+            message,
+            null,
+            new Observation(
+                delta.key(), ArmState.visible(delta.arm()), successes, trials, null, null)));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.credence.internal.state;
+
+import dev.credence.internal.decision.Choices;
+import dev.credence.internal.decision.Decider;
+import dev.credence.internal.evidence.KeyState;
+import dev.credence.internal.evidence.PosteriorCache;
+import dev.credence.internal.model.Rules;
+import dev.credence.internal.publish.Alerts;
+import dev.credence.internal.storage.Table;
+import dev.credence.message.Alert;
+import dev.credence.message.BadInput;
+import dev.credence.message.Decision;
+import dev.credence.message.KeyPosteriors;
+import dev.credence.message.Request;
+import dev.credence.message.Snapshot;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what shards have published, from their tables of keys. Safe to share between threads. */
+public final class PublishedKeys {
+  private final Rules rules;
+  private final PosteriorCache posteriorCache;
+  private final Choices choices;
+  private final Decider decider;
+
+  /** Creates one for tables that are kept under these rules. */
+  public PublishedKeys(Rules rules) {
+    this.rules = rules;
+    // Whoever asks for one key wants its grid, even if the topic is spared it.
+    posteriorCache = new PosteriorCache(true);
+    choices = new Choices(posteriorCache);
+    decider = new Decider(rules, posteriorCache);
+  }
+
+  /** Returns a key's snapshots and choices, if it has any evidence. */
+  public Optional<KeyPosteriors> posteriors(Table keys, String key) {
+    KeyState state = new KeyStore(rules, keys).load(key);
+    if (state.size() == 0) {
+      return Optional.empty();
+    }
+    Instant time = Instant.ofEpochMilli(state.publishedAt());
+    List<Snapshot> snapshots =
+        state.arms().stream().map(arm -> posteriorCache.snapshot(state, arm, time)).toList();
+    return Optional.of(new KeyPosteriors(key, snapshots, choices.of(state, null)));
+  }
+
+  /** Draws a decision, or throws {@link BadInput} if there is nothing to choose among. */
+  public Decision decide(Table keys, Request request, long now) {
+    KeyStore store = new KeyStore(rules, keys);
+    return decider.decide(request, store.version(request.key()), store::load, now);
+  }
+
+  /**
+   * Returns keys with a prefix that come after {@code after}, in the order of their UTF-8 bytes.
+   */
+  public List<String> keys(Table keys, String prefix, @Nullable String after, int limit) {
+    return new KeyStore(rules, keys).keys(prefix, after, limit);
+  }
+
+  /** Returns alerts that are firing. */
+  public List<Alert> firingAlerts(Table keys, int limit) {
+    return Alerts.firing(keys, limit);
+  }
+}

@@ -1,0 +1,215 @@
+package dev.credence.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.attribution.Attributor;
+import dev.credence.internal.attribution.ForgottenKeys;
+import dev.credence.internal.decision.Decider;
+import dev.credence.internal.decision.WaitingRequests;
+import dev.credence.internal.evidence.KeyState;
+import dev.credence.internal.evidence.PosteriorCache;
+import dev.credence.internal.ingest.Change;
+import dev.credence.internal.ingest.EventBatch;
+import dev.credence.internal.ingest.PendingRequest;
+import dev.credence.internal.ingest.ShuffleBatch;
+import dev.credence.internal.model.Rules;
+import dev.credence.internal.output.Outputs;
+import dev.credence.internal.output.Rejects;
+import dev.credence.internal.progress.Progress;
+import dev.credence.internal.publish.Publisher;
+import dev.credence.internal.storage.Section;
+import dev.credence.internal.storage.StoredQueue;
+import dev.credence.internal.storage.Table;
+import dev.credence.message.BadInput;
+import dev.credence.message.Request;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One partition of the keys: it takes deltas, publishes and decides.
+ *
+ * <p>A parcel of deltas is written to a journal as one row and applied on the heap. A key's own
+ * rows are written only when it is published, at most once in an interval. So the store does work
+ * for each snapshot and not for each delta, and the journal is also the durable record of what is
+ * still to be published: after a crash, replaying it brings back both the counts and the debt.
+ */
+public final class Shard {
+  private static final int ROUND_KEYS = 8192;
+
+  private final long interval;
+  private final long heapBudget;
+  private final Outputs outputs;
+  private final StoredQueue journal;
+  private final WaitingRequests waiting;
+  private final ChangedKeys changedKeys;
+  private final Decider decider;
+  private final Publisher publisher;
+  private final KeySweeper sweeper;
+
+  /**
+   * The oldest of the keys that are due, sorted by their counts. Equal counts give nearly equal
+   * snapshots, which side by side compress to almost nothing.
+   */
+  private final Queue<KeyState> round = new ArrayDeque<>();
+
+  /**
+   * Resumes from what the tables hold.
+   *
+   * @param keys holds the counts
+   * @param queues holds short-lived rows, which would only make work for compaction among the keys
+   * @param heapBudget in bytes; past it, changed keys are published before they are due
+   */
+  public Shard(Rules rules, Table keys, Table queues, long heapBudget, Outputs outputs, long now) {
+    this.interval = rules.snapshotInterval().toMillis();
+    this.heapBudget = heapBudget;
+    this.outputs = outputs;
+    journal = new StoredQueue(queues, Section.JOURNAL);
+    waiting = new WaitingRequests(queues, this::answer);
+    ForgottenKeys forgotten = new ForgottenKeys(rules, keys, now);
+    changedKeys = new ChangedKeys(new KeyStore(rules, keys), forgotten);
+    PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
+    decider = new Decider(rules, posteriorCache);
+    publisher = new Publisher(posteriorCache, decider, keys, outputs);
+    sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
+    for (long entry = journal.first(); entry < journal.next(); entry++) {
+      changedKeys.apply(
+          ShuffleBatch.CHANGES.unpack(journal.get(entry)),
+          entry,
+          now,
+          Long.MAX_VALUE,
+          reportedBefore -> {});
+    }
+  }
+
+  /**
+   * Takes a parcel from an {@link EventBatch} or an {@link Attributor}. Requests wait until {@code
+   * progress} shows that the observations sent before them, on any partition, are here too.
+   */
+  public void accept(byte[] batch, long now, Progress progress, BooleanSupplier budget) {
+    if (ShuffleBatch.REQUESTS.isKindOf(batch)) {
+      waiting.add(batch, now, progress, budget);
+    } else if (ShuffleBatch.REJECTS.isKindOf(batch)) {
+      ShuffleBatch.REJECTS.unpack(batch).forEach(outputs::reject);
+    } else {
+      change(batch, now);
+    }
+  }
+
+  /** A parcel can touch more keys than the heap holds, and is then journalled in parts. */
+  private void change(byte[] batch, long now) {
+    List<Change> changes = ShuffleBatch.CHANGES.unpack(batch);
+    for (int done = 0; done < changes.size(); ) {
+      List<Change> rest = changes.subList(done, changes.size());
+      int applied = changedKeys.apply(rest, journal.next(), now, heapBudget, outputs::reject);
+      journal.add(
+          applied == changes.size() ? batch : ShuffleBatch.CHANGES.pack(rest.subList(0, applied)));
+      done += applied;
+      if (changedKeys.heapBytes() > heapBudget) {
+        makeRoom(now);
+      }
+    }
+  }
+
+  /** Returns true if requests are waiting for {@link #answerWaiting}. */
+  public boolean hasWaiting() {
+    return !waiting.isEmpty();
+  }
+
+  /** Answers the requests that need wait no longer, for as long as the budget allows. */
+  public void answerWaiting(long now, Progress progress, BooleanSupplier budget) {
+    waiting.answer(now, progress, budget);
+  }
+
+  private void answer(PendingRequest pending, long now) {
+    Request request = pending.request();
+    try {
+      outputs.decision(
+          decider.decide(request, changedKeys.version(request.key()), changedKeys::current, now),
+          pending.headers());
+    } catch (BadInput bad) {
+      outputs.reject(
+          Rejects.of(bad.reason(), requireNonNull(bad.getMessage()), pending.origin(), request));
+    }
+  }
+
+  /** Returns the earliest time at which {@link #publishDue} has work. */
+  public long nextDue() {
+    KeyState oldest = changedKeys.oldest();
+    return Math.min(sweeper.nextDue(), oldest == null ? Long.MAX_VALUE : dueAt(oldest));
+  }
+
+  /**
+   * A key that has been quiet is due once a burst has had time to gather, though it keeps its place
+   * behind the keys that changed before it. A time of publishing that lies ahead is another
+   * clock's.
+   */
+  private long dueAt(KeyState state) {
+    long earliest = Math.min(state.publishedAt(), state.changedAt()) + interval;
+    return Math.max(earliest, state.changedAt() + interval / 10);
+  }
+
+  /** Returns the time of the oldest change that is not yet published, or the end of time. */
+  public long oldestChange() {
+    KeyState oldest = changedKeys.oldest();
+    return oldest == null ? Long.MAX_VALUE : oldest.changedAt();
+  }
+
+  /** Publishes the keys that are due, for as long as the budget allows. */
+  public void publishDue(long now, Progress progress, BooleanSupplier budget) {
+    KeySweeper.Findings findings =
+        new KeySweeper.Findings() {
+          @Override
+          public void outdated(KeyState state, long time) {
+            publish(state, time);
+          }
+
+          @Override
+          public void expired(List<Change> deletions, long time) {
+            change(ShuffleBatch.CHANGES.pack(deletions), time);
+          }
+        };
+    while (hasDue(now) && budget.getAsBoolean()) {
+      publish(round.remove(), now);
+    }
+    trimJournal();
+    // At least one step, so that busy keys cannot starve the quiet ones.
+    boolean more;
+    do {
+      more = sweeper.step(now, progress, findings);
+    } while (more && budget.getAsBoolean());
+  }
+
+  /** Starts a new round if the last is over. */
+  private boolean hasDue(long now) {
+    if (round.isEmpty()) {
+      changedKeys.changed().stream()
+          .takeWhile(state -> dueAt(state) <= now)
+          .limit(ROUND_KEYS)
+          .sorted(KeyState.BY_COUNTS)
+          .forEach(round::add);
+    }
+    return !round.isEmpty();
+  }
+
+  /** Publishes a little more than must go, so that the journal's parts are not tiny. */
+  private void makeRoom(long now) {
+    round.clear();
+    while (changedKeys.heapBytes() > heapBudget - heapBudget / 16) {
+      publish(requireNonNull(changedKeys.oldest()), now);
+    }
+    trimJournal();
+  }
+
+  private void trimJournal() {
+    KeyState oldest = changedKeys.oldest();
+    journal.removeBefore(oldest == null ? journal.next() : oldest.changedBy());
+  }
+
+  private void publish(KeyState state, long now) {
+    sweeper.beforeStoringKeys();
+    publisher.publish(state, now);
+    changedKeys.settle(state);
+  }
+}

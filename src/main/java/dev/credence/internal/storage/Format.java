@@ -1,0 +1,33 @@
+package dev.credence.internal.storage;
+
+/**
+ * The kinds of stored row and shuffle record, each with the version that this release writes.
+ *
+ * <p>A value starts with its version. When a layout changes, raise that kind's version and keep
+ * reading the old one. A field that is added at the end of a row needs no new version, because an
+ * earlier release stops reading before it. A new kind of shuffle record starts at version 2, so
+ * that the first release, which knows only version 1, stops on it with a clear message.
+ */
+public enum Format {
+  KEY(1),
+  ARM(1),
+  FIRING_ALERT(1),
+  LAST_FORGET(1),
+  SETTINGS_FINGERPRINT(1),
+  QUEUE_BOUNDS(1),
+  TRIAL_BLOCK(1),
+  /** Version 2 adds when a reward was written, and by how much it missed its trial. */
+  TRIAL_ROW(2),
+  CHANGES(1),
+  REQUESTS(1),
+  REJECTS(1),
+  /** Version 2 adds the same fields as in {@link #TRIAL_ROW}. */
+  TRIAL_EVENTS(2),
+  FORGETS(2);
+
+  final int version;
+
+  Format(int version) {
+    this.version = version;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.credence.internal.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the compact binary form of stored rows and internal records; see {@link Unpacker}. */
+public final class Packer {
+
+  private byte[] bytes = new byte[48];
+  private int size;
+
+  public static Packer of(Format format) {
+    return new Packer().oneByte(format.version);
+  }
+
+  public Packer oneByte(int value) {
+    reserve(1);
+    bytes[size++] = (byte) value;
+    return this;
+  }
+
+  public Packer flag(boolean value) {
+    return oneByte(value ? 1 : 0);
+  }
+
+  /** Seven bits to a byte, so small counts take one. */
+  public Packer number(long value) {
+    reserve(10);
+    long rest = value;
+    while ((rest & ~0x7FL) != 0) {
+      bytes[size++] = (byte) (rest | 0x80);
+      rest >>>= 7;
+    }
+    bytes[size++] = (byte) rest;
+    return this;
+  }
+
+  /** Reversed, because whole numbers end in zero bytes. */
+  public Packer real(double value) {
+    return number(Long.reverseBytes(Double.doubleToLongBits(value)));
+  }
+
+  /** Names are never empty, so the empty text stands for none. */
+  public Packer text(@Nullable String value) {
+    return value == null ? number(0) : block(value.getBytes(UTF_8));
+  }
+
+  public Packer texts(Collection<String> values) {
+    number(values.size());
+    values.forEach(this::text);
+    return this;
+  }
+
+  public Packer block(byte[] value) {
+    return number(value.length).raw(value);
+  }
+
+  Packer raw(byte[] value) {
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, size, value.length);
+    size += value.length;
+    return this;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  private void reserve(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, 2 * (size + more));
+    }
+  }
+}

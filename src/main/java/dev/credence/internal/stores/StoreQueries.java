@@ -1,0 +1,74 @@
+package dev.credence.internal.stores;
+
+import dev.credence.internal.cluster.InternalTopic;
+import dev.credence.internal.ingest.ShuffleBatch;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.state.PublishedKeys;
+import dev.credence.internal.storage.Table;
+import dev.credence.message.Alert;
+import dev.credence.message.Decision;
+import dev.credence.message.KeyPosteriors;
+import dev.credence.message.Request;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.KeyQueryMetadata;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.apache.kafka.streams.state.HostInfo;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers queries from this instance's stores, for the HTTP API and the library alike. The methods
+ * throw {@link InvalidStateStoreException} for a partition that is elsewhere, or is moving.
+ */
+public final class StoreQueries {
+  private final KafkaStreams streams;
+  private final String store;
+  private final int partitions;
+  private final PublishedKeys published;
+
+  public StoreQueries(KafkaStreams streams, String store, Configuration settings) {
+    this.streams = streams;
+    this.store = store;
+    partitions = settings.partitions();
+    published = new PublishedKeys(settings.rules());
+  }
+
+  public Optional<KeyPosteriors> get(String key) {
+    return published.posteriors(table(partitionOf(key)), key);
+  }
+
+  public Decision decide(Request request) {
+    return published.decide(table(partitionOf(request.key())), request, System.currentTimeMillis());
+  }
+
+  public List<String> keys(int partition, String prefix, @Nullable String after, int limit) {
+    return published.keys(table(partition), prefix, after, limit);
+  }
+
+  public List<Alert> firingAlerts(int partition, int limit) {
+    return published.firingAlerts(table(partition), limit);
+  }
+
+  public int partitionOf(String key) {
+    return ShuffleBatch.partitionOf(key, partitions);
+  }
+
+  public Optional<HostInfo> ownerOf(int partition) {
+    return Optional.ofNullable(
+            streams.queryMetadataForKey(store, partition, InternalTopic.toPartitionInKey()))
+        .map(KeyQueryMetadata::activeHost)
+        .filter(host -> host.port() > 0);
+  }
+
+  private Table table(int partition) {
+    return new StoreTable(
+        streams.store(
+            StoreQueryParameters.fromNameAndType(
+                    store, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+                .withPartition(partition)));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.credence.internal.terminal;
+
+import dev.credence.internal.model.Memory;
+import dev.credence.internal.model.Model;
+import dev.credence.internal.model.Rules;
+import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.output.Outputs;
+import dev.credence.message.Alert;
+import dev.credence.message.BadInput;
+import dev.credence.message.Decision;
+import dev.credence.message.Reason;
+import dev.credence.message.Reject;
+import dev.credence.message.Snapshot;
+import dev.credence.message.Weights;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Prints what an analysis finds. Nothing is printed until the whole input has proved good. */
+public final class Report implements Outputs {
+  public enum Kind {
+    TABLE,
+    SNAPSHOTS,
+    WEIGHTS,
+    ALERTS
+  }
+
+  private static final int MOST_EXACT_TRIALS = 10_000;
+  private static final int UNMATCHED_SHOWN = 3;
+
+  private final Kind kind;
+  private final boolean exact;
+  private final boolean skipBad;
+  private final Rules rules;
+  private final Terminal terminal;
+  private final PosteriorTable table;
+  private final List<Snapshot> exactSnapshots = new ArrayList<>();
+  private final List<Alert> alerts = new ArrayList<>();
+  private long unmatchedRewards;
+  private boolean usedMemory;
+
+  public Report(Kind kind, boolean exact, boolean skipBad, Rules rules, Terminal terminal) {
+    this.kind = kind;
+    this.exact = exact;
+    this.skipBad = skipBad;
+    this.rules = rules;
+    this.terminal = terminal;
+    table = new PosteriorTable(rules);
+  }
+
+  @Override
+  public void snapshot(String key, @Nullable String arm, @Nullable Snapshot snapshot) {
+    if (snapshot == null) {
+      return;
+    }
+    usedMemory |= snapshot.effective() != null;
+    if (exact) {
+      checkExact(snapshot);
+      exactSnapshots.add(snapshot);
+    } else if (kind == Kind.SNAPSHOTS) {
+      terminal.print(JsonOutput.encode(snapshot));
+    } else if (kind == Kind.TABLE) {
+      table.add(snapshot);
+    }
+  }
+
+  private void checkExact(Snapshot snapshot) {
+    Model model = rules.modelFor(snapshot.key());
+    if (!model.grid().isExact()
+        || !model.memory().equals(Memory.ALL)
+        || snapshot.trials() > MOST_EXACT_TRIALS) {
+      throw new IllegalArgumentException(
+          "--exact needs a fixed grid, a uniform or weights prior, memory: all and at most 10,000 trials an arm; the key %s has the model %s and %d trials"
+              .formatted(
+                  BadInput.quote(snapshot.key()), BadInput.quote(model.name()), snapshot.trials()));
+    }
+  }
+
+  @Override
+  public void weights(String key, @Nullable Weights weights) {
+    if (weights != null && kind == Kind.WEIGHTS) {
+      terminal.print(JsonOutput.encode(weights));
+    } else if (weights != null && kind == Kind.TABLE) {
+      table.add(weights);
+    }
+  }
+
+  @Override
+  public void decision(Decision decision, byte[] headers) {}
+
+  @Override
+  public void alert(Alert alert) {
+    alerts.add(alert);
+  }
+
+  @Override
+  public void reject(Reject reject) {
+    if (reject.reason().equals(Reason.UNMATCHED_REWARD.code())) {
+      if (++unmatchedRewards <= UNMATCHED_SHOWN) {
+        terminal.say(
+            "%s, line %d: %s".formatted(reject.topic(), reject.offset(), reject.message()));
+      }
+      return;
+    }
+    String message = reject.message() + ": " + reject.value();
+    if (!skipBad) {
+      throw new IllegalArgumentException(message);
+    }
+    terminal.say("Skipping, since " + message);
+  }
+
+  public boolean usedMemory() {
+    return usedMemory;
+  }
+
+  public void finish() {
+    for (Snapshot snapshot : exactSnapshots) {
+      int successes = (int) snapshot.successes();
+      terminal.print(
+          JsonOutput.encode(
+              snapshot,
+              rules
+                  .modelFor(snapshot.key())
+                  .grid()
+                  .exactWeights(successes, (int) snapshot.trials() - successes)));
+    }
+    if (kind == Kind.ALERTS) {
+      alerts.forEach(alert -> terminal.print(JsonOutput.encode(alert)));
+    } else if (kind == Kind.TABLE) {
+      alerts.forEach(table::add);
+      table.print(terminal);
+    }
+    terminal.flush();
+    if (unmatchedRewards > 0) {
+      terminal.say(
+          "%,d unmatched: rewards that found no trial within attribution.window."
+              .formatted(unmatchedRewards));
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.credence.internal.topology;
+
+import dev.credence.internal.attribution.Attributor;
+import dev.credence.internal.cluster.InternalTopic;
+import dev.credence.internal.ingest.ShuffleBatch;
+import dev.credence.internal.pacing.Commits;
+import dev.credence.internal.pacing.OneShotTimer;
+import dev.credence.internal.pacing.TimeBudget;
+import dev.credence.internal.progress.InputProgress;
+import dev.credence.internal.progress.Stage;
+import dev.credence.internal.storage.Table;
+import dev.credence.internal.stores.StoreTable;
+import dev.credence.message.Reject;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** The {@code attribute} stage: runs an {@link Attributor} over one partition of the trial ids. */
+final class AttributeProcessor implements Processor<Integer, byte[], Integer, byte[]> {
+  private static final Duration SLICE = Duration.ofMillis(20);
+  private static final long RETRY_MILLIS = 50;
+
+  /** The share of the heap at which the index of ids stops growing. */
+  private static final double HEAP_SHARE = 0.12;
+
+  private final TopologyContext topology;
+  private final List<Reject> rejects = new ArrayList<>();
+  private ProcessorContext<Integer, byte[]> context;
+  private Attributor attributor;
+  private InputProgress.Task progress;
+  private OneShotTimer expiry;
+  private Commits commits;
+
+  AttributeProcessor(TopologyContext topology) {
+    this.topology = topology;
+  }
+
+  @Override
+  public void init(ProcessorContext<Integer, byte[]> context) {
+    topology.checkHost(context);
+    this.context = context;
+    Table trials = new StoreTable(context.getStateStore(topology.name(InternalTopic.TRIALS)));
+    attributor =
+        new Attributor(
+            topology.settings().rules(),
+            trials,
+            topology.heapBudget(HEAP_SHARE),
+            rejects::add,
+            context.currentSystemTimeMs());
+    progress = topology.join(Stage.ATTRIBUTE, context);
+    commits = topology.commits(context);
+    expiry = new OneShotTimer(context, this::expire);
+    finish(context.currentSystemTimeMs());
+  }
+
+  @Override
+  public void process(Record<Integer, byte[]> record) {
+    if (record.value().length > 0) {
+      long now = context.currentSystemTimeMs();
+      attributor.accept(record.value(), now, topology.settings().partitions(), sink(now));
+      // A turn for each parcel, so that expiry keeps up at any load.
+      attributor.expire(now, progress.forExpiry(), TimeBudget.of(SLICE));
+      topology.pacing().finishedBatch(record.value().length);
+      finish(now);
+    }
+    progress.readTo(BatchInterceptor.offsetAfter(record, context));
+    commits.wrote(true);
+  }
+
+  private void expire(long now) {
+    attributor.expire(now, progress.forExpiry(), TimeBudget.of(SLICE));
+    finish(now);
+  }
+
+  private void finish(long now) {
+    ShuffleBatch.REJECTS.send(rejects, topology.settings().partitions(), sink(now));
+    rejects.clear();
+    topology.activity().pendingTrials.put(context.taskId(), attributor.pending());
+    expiry.setNoLaterThan(Math.max(attributor.nextExpiry(), now + RETRY_MILLIS), now);
+  }
+
+  private ShuffleBatch.Sink sink(long now) {
+    return (partition, batch) -> context.forward(new Record<>(partition, batch, now));
+  }
+
+  @Override
+  public void close() {
+    topology.activity().pendingTrials.remove(context.taskId());
+    if (progress != null) {
+      progress.close();
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.credence.internal.topology;
+
+import dev.credence.internal.output.Outputs;
+import dev.credence.internal.settings.Topic;
+import dev.credence.message.Alert;
+import dev.credence.message.Decision;
+import dev.credence.message.Reject;
+import dev.credence.message.Snapshot;
+import dev.credence.message.Weights;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a shard's outputs down their streams, with timestamps of their own. */
+final class OutputForwarder implements Outputs {
+  private final Activity activity;
+  private final ProcessorContext<String, Object> context;
+  private final Map<Topic, String> exits = new EnumMap<>(Topic.class);
+
+  private boolean decided;
+  private boolean published;
+
+  OutputForwarder(TopologyContext topology, ProcessorContext<String, Object> context) {
+    this.activity = topology.activity();
+    this.context = context;
+    Arrays.stream(Topic.values()).forEach(topic -> exits.put(topic, topology.exit(topic)));
+  }
+
+  @Override
+  public void snapshot(String key, @Nullable String arm, @Nullable Snapshot snapshot) {
+    forward(Topic.SNAPSHOTS, Snapshot.recordKey(key, arm), snapshot, null);
+  }
+
+  @Override
+  public void weights(String key, @Nullable Weights weights) {
+    forward(Topic.WEIGHTS, key, weights, null);
+  }
+
+  @Override
+  public void decision(Decision decision, byte[] headers) {
+    activity.decisions.increment();
+    decided = true;
+    forward(Topic.DECISIONS, decision.key(), decision, RequestHeaders.unpack(headers));
+  }
+
+  @Override
+  public void alert(Alert alert) {
+    forward(Topic.ALERTS, Snapshot.recordKey(alert.key(), alert.arm()), alert, null);
+  }
+
+  @Override
+  public void reject(Reject reject) {
+    activity.rejects(reject.reason()).increment();
+    forward(Topic.REJECTS, null, reject, null);
+  }
+
+  /** Returns true if there has been a decision since the last call. */
+  boolean takeDecided() {
+    boolean any = decided;
+    decided = false;
+    return any;
+  }
+
+  /** Returns true if there has been any output since the last call. */
+  boolean takePublished() {
+    boolean any = published;
+    published = false;
+    return any;
+  }
+
+  private void forward(
+      Topic topic, @Nullable String key, @Nullable Object value, @Nullable Headers headers) {
+    published = true;
+    context.forward(
+        new Record<>(key, value, context.currentSystemTimeMs(), headers), exits.get(topic));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.credence.internal.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.pacing.Commits;
+import dev.credence.message.BadInput;
+import dev.credence.message.Event;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** The service's {@code read} stage: it parses a poll's JSON records, and sends on their events. */
+final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> {
+  /**
+   * Reading makes several passes, so it takes only as many records at once as stay in the CPU's
+   * cache.
+   */
+  private static final int SLICE = 1024;
+
+  private final TopologyContext topology;
+  private final Map<String, RecordReader> readers = new HashMap<>();
+  private ProcessorContext<Integer, byte[]> context;
+  private ShuffleWriter writer;
+  private Commits commits;
+
+  ReadProcessor(TopologyContext topology) {
+    this.topology = topology;
+    topology
+        .settings()
+        .mappingsByTopic()
+        .forEach((topic, mappings) -> readers.put(topic, new RecordReader(mappings)));
+  }
+
+  @Override
+  public void init(ProcessorContext<Integer, byte[]> context) {
+    this.context = context;
+    writer = new ShuffleWriter(topology, context);
+    commits = topology.commits(context);
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    long now = context.currentSystemTimeMs();
+    BatchInterceptor.Poll poll = BatchInterceptor.Poll.of(record);
+    if (poll == null) {
+      KafkaSource source = KafkaSource.of(record, context);
+      read(
+          start(source.topic(), List.of(record), Record::value),
+          record.key(),
+          record.value(),
+          source,
+          now);
+    } else {
+      read(poll.take(), now);
+    }
+    writer.flush(now);
+    if (poll != null && poll.isFromBacklog()) {
+      topology.pacing().sawBacklog();
+    }
+    commits.wrote(true);
+  }
+
+  private void read(List<ConsumerRecord<byte[], byte[]>> records, long now) {
+    for (int from = 0; from < records.size(); from += SLICE) {
+      List<ConsumerRecord<byte[], byte[]>> slice =
+          new ArrayList<>(records.subList(from, Math.min(records.size(), from + SLICE)));
+      RecordReader reader = start(slice.get(0).topic(), slice, ConsumerRecord::value);
+      for (ConsumerRecord<byte[], byte[]> record : slice) {
+        read(reader, record.key(), record.value(), KafkaSource.of(record), now);
+      }
+    }
+  }
+
+  private void read(
+      RecordReader reader,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      KafkaSource source,
+      long now) {
+    try {
+      List<Event> events = reader.next(key, value);
+      for (int i = 0; i < events.size(); i++) {
+        writer.add(events.get(i), source, now);
+      }
+      if (events.isEmpty()) {
+        topology.activity().skipped.increment();
+      }
+    } catch (BadInput bad) {
+      writer.reject(bad, source, value);
+    }
+  }
+
+  private <R> RecordReader start(
+      String topic, List<R> records, Function<R, byte @Nullable []> valueOf) {
+    RecordReader reader = requireNonNull(readers.get(topic));
+    reader.start(records, valueOf);
+    return reader;
+  }
+}

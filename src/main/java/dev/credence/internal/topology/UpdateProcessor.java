@@ -1,0 +1,108 @@
+package dev.credence.internal.topology;
+
+import dev.credence.internal.cluster.InternalTopic;
+import dev.credence.internal.pacing.Commits;
+import dev.credence.internal.pacing.OneShotTimer;
+import dev.credence.internal.pacing.TimeBudget;
+import dev.credence.internal.progress.InputProgress;
+import dev.credence.internal.progress.Stage;
+import dev.credence.internal.state.Shard;
+import dev.credence.internal.storage.Table;
+import dev.credence.internal.stores.StoreTable;
+import java.time.Duration;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** The {@code update} stage: runs a {@link Shard} over one partition of the keys. */
+final class UpdateProcessor implements Processor<Integer, byte[], String, Object> {
+  /** The longest turn at answering, so that commits get theirs. */
+  private static final Duration SLICE = Duration.ofMillis(10);
+
+  /** The share of the heap that keys waiting to be published may take. */
+  private static final double HEAP_SHARE = 0.35;
+
+  private final TopologyContext topology;
+  private ProcessorContext<String, Object> context;
+  private OutputForwarder forwarder;
+  private Shard shard;
+  private InputProgress.Task progress;
+  private OneShotTimer publishing;
+  private OneShotTimer answering;
+  private Commits commits;
+  private boolean publishingLeft;
+
+  UpdateProcessor(TopologyContext topology) {
+    this.topology = topology;
+  }
+
+  @Override
+  public void init(ProcessorContext<String, Object> context) {
+    topology.checkHost(context);
+    this.context = context;
+    long now = context.currentSystemTimeMs();
+    long heapBudget = topology.heapBudget(HEAP_SHARE);
+    Table keys = new StoreTable(context.getStateStore(topology.name(InternalTopic.POSTERIORS)));
+    Table queues = new StoreTable(context.getStateStore(topology.name(InternalTopic.QUEUES)));
+    forwarder = new OutputForwarder(topology, context);
+    shard = new Shard(topology.settings().rules(), keys, queues, heapBudget, forwarder, now);
+    progress = topology.join(Stage.UPDATE, context);
+    commits = topology.commits(context);
+    publishing = new OneShotTimer(context, this::publish);
+    answering = new OneShotTimer(context, this::answer);
+    setTimers(now);
+  }
+
+  @Override
+  public void process(Record<Integer, byte[]> record) {
+    long now = context.currentSystemTimeMs();
+    byte[] batch = record.value();
+    if (batch.length > 0) {
+      shard.accept(batch, now, progress.forRequests(), TimeBudget.of(SLICE));
+    }
+    topology.pacing().finishedBatch(batch.length);
+    progress.readTo(BatchInterceptor.offsetAfter(record, context));
+    answer(now);
+  }
+
+  private void answer(long now) {
+    if (shard.hasWaiting()) {
+      topology.pacing().sawRequest();
+      shard.answerWaiting(now, progress.forRequests(), TimeBudget.of(SLICE));
+    }
+    finish(now);
+  }
+
+  private void publish(long now) {
+    shard.publishDue(now, progress.forExpiry(), TimeBudget.of(topology.pacing().publishingTurn()));
+    publishingLeft = shard.nextDue() <= now;
+    finish(now);
+  }
+
+  private void finish(long now) {
+    if (forwarder.takeDecided()) {
+      topology.pacing().sawRequest();
+      commits.wrote(true);
+    } else if (forwarder.takePublished()) {
+      commits.wrote(false);
+    }
+    setTimers(now);
+  }
+
+  private void setTimers(long now) {
+    publishing.setNoLaterThan(
+        topology.pacing().nextPublishing(shard.nextDue(), now, publishingLeft), now);
+    if (shard.hasWaiting()) {
+      answering.setNoLaterThan(now, now);
+    }
+    topology.activity().oldestChanges.put(context.taskId(), shard.oldestChange());
+  }
+
+  @Override
+  public void close() {
+    topology.activity().oldestChanges.remove(context.taskId());
+    if (progress != null) {
+      progress.close();
+    }
+  }
+}

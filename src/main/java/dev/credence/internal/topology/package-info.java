@@ -1,0 +1,2 @@
+/** The Kafka Streams topology: a thin processor around each stage. */
+package dev.credence.internal.topology;

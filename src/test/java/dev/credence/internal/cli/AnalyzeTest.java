@@ -1,0 +1,219 @@
+package dev.credence.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AnalyzeTest {
+  /**
+   * Each row has a model, counts as "arm successes trials", what to print, and a reference answer.
+   */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          grid: [0, 0.5, 1] | a 1 1 | snapshots | /probs/2 | 0.6666666666666666 | 1e-11
+          grid: [0.1, 0.2, 0.3, 0.4], prior: {weights: [1, 3, 0, 6]} | a 3 12 | snapshots | /mean | 0.2983120745750084 | 1e-10
+          grid: [0.4, 0.6], prior: {weights: [1e308, 1e308]} | a 1 2 | snapshots | /probs/0 | 0.5 | 1e-11
+          grid: {from: 0.01, to: 0.1, points: 10} | a 45 1000 | snapshots | /probs/3 | 0.4441967251407603 | 1e-11
+          grid: auto | a 3 1000000 | snapshots | /credibleInterval/high | 8.767239021006088e-6 | 4e-8
+          grid: auto | a 0 47 | snapshots | /credibleInterval/high | 0.07397278534728022 | 4e-4
+          prior: {beta: [0.5, 0.5]} | a 0 1 | snapshots | /median | 0.16319398540839275 | 5e-3
+          prior: {beta: [0.1, 99.9]} | a 0 5000 | snapshots | /mean | 1.9607843137254903e-5 | 3e-7
+          levels: [{name: ok, upTo: 1e-5}, {name: bad}] | a 3 1000000 | snapshots | /levels/bad | 0.01033571017962392 | 2e-3
+          inspection: {sensitivity: 0.9, specificity: 0.99} | a 150 10000 | snapshots | /mean | 0.005726950928795332 | 7e-6
+          inspection: {sensitivity: 0.9, specificity: 0.99} | a 150 10000 | snapshots | /predictive | 0.015096986326627836 | 7e-6
+          grid: [0.25, 0.5, 0.75], decisions: {arms: [a, b]} | a 2 3 | weights | /choices/0/expectedLoss | 0.07083333333333333 | 1e-9
+          grid: [0.25, 0.5, 0.75], decisions: {goal: min, arms: [a, b]} | a 2 3 | weights | /choices/1/pBest | 0.6 | 1e-9
+          grid: {from: 0.1, to: 0.9, points: 9}, decisions: {explore: 0.2} | a 7 10; b 3 5; c 60 100; d 0 9 | weights | /choices/0/probability | 0.48185182902553186 | 1e-9
+          grid: auto | a 120 100000; b 100 100000 | weights | /choices/0/pBest | 0.9109302616526659 | 2e-3
+          grid: auto | a 1 30; b 40000 1000000; c 0 5 | weights | /choices/1/pBest | 0.07680357043997299 | 2e-3
+          decisions: {actions: [{name: x, weight: 1}, {name: y, weight: 3}, {name: z, weight: 6}]} | a 1 1 | weights | /choices/2/probability | 0.6 | 1e-11
+          decisions: {actions: [{name: x}, {name: y}]} | a 1 1 | weights | /choices/1/probability | 0.5 | 1e-11
+          """)
+  void givesTheReferenceAnswer(
+      String model,
+      String counts,
+      String print,
+      String field,
+      double answer,
+      double tolerance,
+      @TempDir Path folder)
+      throws IOException {
+    Path settings =
+        Files.writeString(folder.resolve("settings.yaml"), "models: [{match: k, " + model + "}]");
+    Cli run =
+        Cli.run(
+            counts.replace("; ", "\n"),
+            "analyze",
+            "-",
+            "--config=" + settings,
+            "--print=" + print,
+            "--key-value=k",
+            "--delimiter= ",
+            "--columns=arm,successes,trials");
+    assertThat(run.lines().get(0).at(field).asDouble(-1)).isCloseTo(answer, within(tolerance));
+  }
+
+  @Test
+  void exactWeightsAreWholeNumbersInLowestTerms(@TempDir Path folder) throws IOException {
+    Path cold =
+        Files.writeString(
+            folder.resolve("cold.yaml"),
+            "models: [{match: k, grid: [0, 1], prior: {weights: [9, 1]}, inspection: {sensitivity: 0.86, specificity: 0.97}}]");
+    assertThat(
+            Cli.run("key,outcome\nk,1", "analyze", "-", "--exact", "--config=" + cold)
+                .lines()
+                .get(0)
+                .path("exactWeights"))
+        .hasToString("[\"27\",\"86\"]");
+    assertThat(Cli.run("", "analyze", "config/coin.jsonl", "--exact").err())
+        .contains("--exact needs a fixed grid");
+  }
+
+  @Test
+  void theTableSuitsItsUnitsAndKeepsUsersTextAsText() {
+    Cli run =
+        Cli.run(
+            "key,arm,successes,trials\nk,a\u001b[2J,3,1000000\nk,b,54000,1000000\n",
+            "analyze",
+            "-");
+    assertThat(run.out())
+        .contains(
+            "P(highest)",
+            "a\\u001b[2J",
+            "1,000,000",
+            "1.09 ppm to 8.77 ppm",
+            "5.36% to 5.44%",
+            ">99.9%",
+            "█");
+  }
+
+  @Test
+  void alertsAreCheckedAfterEachRow() {
+    List<JsonNode> alerts =
+        Cli.run(
+                "",
+                "analyze",
+                "config/inspections.csv",
+                "--config=config/defects.yaml",
+                "--key=plant,line",
+                "--successes=flagged",
+                "--trials=inspected",
+                "--print=alerts")
+            .lines();
+    assertThat(alerts)
+        .singleElement()
+        .satisfies(alert -> assertThat(alert.path("time").asText()).startsWith("2026-03-02T1"));
+  }
+
+  @Test
+  void aBadRowStopsEverythingUnlessItIsToBeSkipped() {
+    String file = "key,outcome\nk,1\nk,2\nk,0\n";
+    Cli stopped = Cli.run(file, "analyze", "-");
+    assertThat(stopped.status()).isEqualTo(2);
+    assertThat(stopped.out()).isEmpty();
+    assertThat(stopped.err()).contains("line 3", "\"2\"");
+    Cli skipped = Cli.run(file, "analyze", "-", "--skip-bad", "--print=snapshots");
+    assertThat(skipped.lines().get(0).path("trials").asInt()).isEqualTo(2);
+    assertThat(skipped.err()).contains("skipped in standard input: 1");
+  }
+
+  @Test
+  void unmatchedRewardsAreCountedAndAreNoFailure(@TempDir Path folder) throws IOException {
+    Path rewards = Files.writeString(folder.resolve("clicks.csv"), "trial_id\n1\n1\n9\n");
+    Cli run =
+        Cli.run(
+            "key,outcome,Trial ID\nk,0,1\nk,0,2\n",
+            "analyze",
+            "-",
+            "--rewards=" + rewards,
+            "--print=snapshots");
+    assertThat(run.lines().get(0).path("successes").asInt()).isOne();
+    assertThat(run.err()).contains("1 unmatched");
+  }
+
+  @Test
+  void aMisspeltFieldIsRefusedInJsonToo() {
+    Cli run = Cli.run("{\"key\":1,\"variant\":2,\"outcome\":1}", "analyze", "-", "--arm=varient");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("\"varient\"");
+  }
+
+  @Test
+  void aRewardThatSaysFalseIsNotASuccess(@TempDir Path folder) throws IOException {
+    Path rewards = Files.writeString(folder.resolve("rewards.csv"), "trialId,outcome\n1,1\n2,0\n");
+    assertThat(
+            Cli.run("key,outcome,trialId\nk,0,1\nk,0,2", "analyze", "-", "--rewards=" + rewards)
+                .err())
+        .contains("line 3", "outcome is false");
+  }
+
+  @Test
+  void aMemoryWithNoTimesIsPointedOut() {
+    assertThat(
+            Cli.run("key,outcome\nplant-a,0", "analyze", "-", "--config=config/defects.yaml").err())
+        .contains("--time");
+  }
+
+  @Test
+  void theTableSaysWhichWayIsBestAndComparesNoNewArm() {
+    String[] args = {
+      "analyze",
+      "config/suppliers.csv",
+      "--key=part",
+      "--arm=supplier",
+      "--successes=defective",
+      "--trials=inspected",
+      "--goal=min"
+    };
+    assertThat(Cli.run("", args).out().lines())
+        .satisfiesExactly(
+            heading -> assertThat(heading).contains("P(lowest)").doesNotContain("P(highest)"),
+            north -> assertThat(north).endsWith(">99.9%"),
+            south -> assertThat(south).endsWith("<0.1%"),
+            west ->
+                assertThat(west).matches(".*[·▁-█] +new: too few trials to compare, mostly prior"));
+  }
+
+  @Test
+  void anAdWithNoImpressionsIsNotTheBestHoweverFewTheClicks() {
+    assertThat(
+            Cli.run(
+                "key,arm,successes,trials\nk,a,1,900\nk,b,7,900\nk,c,0,0\nTotal,,8,1800",
+                "analyze",
+                "-"))
+        .satisfies(
+            run ->
+                assertThat(run.out())
+                    .containsPattern("k +b .* 98\\.1%\n")
+                    .containsPattern("k +c .*[·▁-█] +mostly prior\n"),
+            run -> assertThat(run.err()).contains("line 5: \"Total\" is a row of totals"));
+  }
+
+  @Test
+  void aRewardsFileThatHasTheArmsColumnRewardsOnlyThatArm(@TempDir Path folder) throws IOException {
+    Path clicks = Files.writeString(folder.resolve("clicks.csv"), "trialId,banner\n1,b\n");
+    assertThat(
+            Cli.run(
+                    "key,banner,outcome,trialId\nk,a,0,1\nk,b,0,1",
+                    "analyze",
+                    "-",
+                    "--arm=banner",
+                    "--rewards=" + clicks,
+                    "--print=snapshots")
+                .lines())
+        .extracting(snapshot -> snapshot.path("successes").asInt())
+        .containsExactly(0, 1);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.credence.internal.pacing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class PacingTest {
+  private static final long START = 100_010;
+
+  private long now = START;
+  private final Pacing pacing = new Pacing(() -> now, Duration.ofSeconds(1));
+
+  @Test
+  void anInstanceThatKeepsUpCommitsSoonAndPublishesWhenAKeyIsDue() {
+    assertThat(pacing.commitDelay(true)).hasValue(100);
+    assertThat(pacing.nextPublishing(now + 7, now, false)).isEqualTo(now + 7);
+    assertThat(pacing.publishingTurn()).hasMillis(10);
+  }
+
+  @Test
+  void requestsHurryOnlyTheCommitsThatTheyWaitForAndOnlyForTwoSeconds() {
+    pacing.sawRequest();
+    now += 1999;
+    assertThat(pacing.commitDelay(true)).hasValue(5);
+    assertThat(pacing.commitDelay(false)).hasValue(100);
+    now++;
+    assertThat(pacing.commitDelay(true)).hasValue(100);
+  }
+
+  @Test
+  void requestsPutPublishingOnTheBeatUnlessWorkIsPilingUpOrTheIntervalIsShorter() {
+    pacing.sawRequest();
+    assertThat(pacing.nextPublishing(now + 7, now, false)).isEqualTo(100_250);
+    assertThat(pacing.nextPublishing(Long.MAX_VALUE, now, false)).isEqualTo(Long.MAX_VALUE);
+    assertThat(pacing.nextPublishing(now, now, true)).isEqualTo(now);
+
+    Pacing brisk = new Pacing(() -> now, Duration.ofMillis(100));
+    brisk.sawRequest();
+    assertThat(brisk.nextPublishing(now + 7, now, false)).isEqualTo(now + 7);
+  }
+
+  @Test
+  void aBacklogPutsOffCommitsAndKeepsTurnsShortAndOnTheBeatUntilItEnds() {
+    pacing.sawBacklog();
+    now += 149;
+    assertThat(pacing.commitDelay(true)).isEmpty();
+    assertThat(pacing.nextPublishing(0, now, true)).isEqualTo(100_250);
+    assertThat(pacing.publishingTurn()).hasMillis(6);
+    now++;
+    assertThat(pacing.commitDelay(true)).hasValue(100);
+    assertThat(pacing.nextPublishing(0, now, true)).isZero();
+  }
+
+  @Test
+  void requestsInABacklogStillGetTheirCommits() {
+    pacing.sawBacklog();
+    pacing.sawRequest();
+    assertThat(pacing.commitDelay(true)).hasValue(20);
+    assertThat(pacing.commitDelay(false)).isEmpty();
+  }
+
+  @Test
+  void onlyALargeBatchIsASignOfABacklog() {
+    pacing.finishedBatch(1000);
+    assertThat(pacing.isBehind()).isFalse();
+    pacing.finishedBatch(100_000);
+    assertThat(pacing.isBehind()).isTrue();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.credence.internal.progress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.credence.internal.cluster.ClusterProblem;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class ProbesTest {
+  private static final TopicPartition INPUT = new TopicPartition("events", 0);
+  private static final TopicPartition TRIAL_EVENTS = new TopicPartition("sightings", 0);
+  private static final TopicPartition DELTAS = new TopicPartition("deltas", 0);
+  private static final long PATIENCE = 250;
+
+  private final Map<TopicPartition, Long> ends =
+      new HashMap<>(Map.of(INPUT, 0L, TRIAL_EVENTS, 0L, DELTAS, 0L));
+  private final Map<TopicPartition, Long> read = new HashMap<>();
+  private long readableEnd = Long.MAX_VALUE;
+  private boolean down;
+
+  private final Watermarks watermarks = new Watermarks();
+  private final Probes probes = new Probes(new FakeCluster(), watermarks, PATIENCE);
+
+  @Test
+  void aMarkCoversWhatEachStageSentOn() {
+    ends.put(INPUT, 5L);
+    probes.step(1, true);
+    assertThat(watermarks.firstSince(Stage.ATTRIBUTE, 1)).isNull();
+
+    read.put(INPUT, 5L);
+    ends.putAll(Map.of(INPUT, 9L, TRIAL_EVENTS, 2L, DELTAS, 1L));
+    probes.step(2, false);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNull();
+
+    read.put(TRIAL_EVENTS, 2L);
+    ends.put(DELTAS, 3L);
+    probes.step(3, false);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1))
+        .isEqualTo(new Watermarks.Watermark(1, Map.of(DELTAS, 3L)));
+
+    read.put(DELTAS, 3L);
+    probes.step(4, false);
+    assertThat(probes.isEmpty()).isTrue();
+  }
+
+  @Test
+  void anOpenTransactionIsWaitedForOnlySoLong() {
+    ends.put(INPUT, 5L);
+    read.put(INPUT, 3L);
+    readableEnd = 3;
+    probes.step(1, true);
+    probes.step(PATIENCE, false);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNull();
+    probes.step(2 * PATIENCE, false);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
+  }
+
+  @Test
+  void aSlowPartitionOfDeltasLeavesRoomForNewProbes() {
+    ends.put(DELTAS, 7L);
+    for (int now = 1; now <= 200; now++) {
+      probes.step(now, !probes.isFull());
+    }
+    assertThat(watermarks.firstSince(Stage.UPDATE, 200)).isNotNull();
+    assertThat(probes.isEmpty()).isFalse();
+  }
+
+  @Test
+  void aProbeGoesOnAfterAnOutage() {
+    down = true;
+    assertThatThrownBy(() -> probes.step(1, true)).isInstanceOf(ClusterProblem.class);
+    down = false;
+    probes.step(10_000, false);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
+  }
+
+  private final class FakeCluster implements OffsetSource {
+    @Override
+    public void findPartitions() {}
+
+    @Override
+    public void close() {}
+
+    @Override
+    public int usersShuffles() {
+      return 0;
+    }
+
+    @Override
+    public void refresh() {}
+
+    @Override
+    public void skipGaps(Set<TopicPartition> partitions) {
+      assertThat(partitions).as("a consumer cannot poll no partitions").isNotEmpty();
+    }
+
+    @Override
+    public Map<TopicPartition, Long> read() {
+      return Map.copyOf(read);
+    }
+
+    @Override
+    public Map<TopicPartition, Long> ends(Stage stage) {
+      if (down && stage != Stage.READ) {
+        throw new ClusterProblem("down");
+      }
+      TopicPartition partition =
+          switch (stage) {
+            case READ -> INPUT;
+            case ATTRIBUTE -> TRIAL_EVENTS;
+            case UPDATE -> DELTAS;
+          };
+      return Map.of(partition, ends.getOrDefault(partition, 0L));
+    }
+
+    @Override
+    public Map<TopicPartition, Long> readableInputEnds() {
+      return Map.of(INPUT, readableEnd);
+    }
+  }
+}

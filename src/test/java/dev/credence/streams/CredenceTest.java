@@ -1,0 +1,88 @@
+package dev.credence.streams;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.credence.config.Settings;
+import dev.credence.internal.topology.Driver;
+import dev.credence.message.Event;
+import dev.credence.message.Observation;
+import dev.credence.message.Reject;
+import dev.credence.message.Reward;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Produced;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Credence in a user's topology, as its author would test it. */
+class CredenceTest {
+  private static StreamsBuilder host() {
+    StreamsBuilder builder = new StreamsBuilder();
+    KStream<String, Event> events =
+        builder.stream("sales", Consumed.with(Serdes.String(), Serdes.String()))
+            .mapValues(
+                (id, sale) ->
+                    sale.equals("bought")
+                        ? Reward.of(id)
+                        : Observation.of(sale, false).withTrialId(id));
+    Credence credence = Credence.addTo(builder, Settings.defaults(), events);
+    credence
+        .snapshots()
+        .mapValues(snapshot -> snapshot.successes() + "/" + snapshot.trials())
+        .to("counts", Produced.with(Serdes.String(), Serdes.String()));
+    credence
+        .rejects()
+        .mapValues(Reject::reason)
+        .to("reasons", Produced.with(Serdes.String(), Serdes.String()));
+    return builder;
+  }
+
+  @Test
+  void aUsersOwnStreamFeedsItAndGetsTypedOutputs(@TempDir Path folder) {
+    try (Driver driver = new Driver(host(), folder)) {
+      driver.input("sales").pipeInput("1", "home");
+      driver.input("sales").pipeInput("2", "home");
+      driver.input("sales").pipeInput("2", "bought");
+      assertThat(driver.output("counts", Serdes.String()).readKeyValuesToList())
+          .containsExactly(KeyValue.pair("home", "1/2"));
+    }
+  }
+
+  @Test
+  void trialsAndRewardsExpireUnderTheTestDriver(@TempDir Path folder) {
+    try (Driver driver = new Driver(host(), folder)) {
+      driver.input("sales").pipeInput("1", "home");
+      driver.input("sales").pipeInput("stray", "bought");
+      driver.driver.advanceWallClockTime(Duration.ofMinutes(74));
+      assertThat(driver.output("reasons", Serdes.String()).isEmpty()).isTrue();
+
+      driver.driver.advanceWallClockTime(Duration.ofMinutes(2));
+      assertThat(driver.output("reasons", Serdes.String()).readValuesToList())
+          .containsExactly("unmatched-reward");
+      driver.input("sales").pipeInput("1", "home");
+      assertThat(driver.output("counts", Serdes.String()).readKeyValuesToMap())
+          .containsEntry("home", "0/2");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "processing.guarantee,at_least_once,exactly_once_v2",
+    "enable.transactional.statestores,true,false",
+    "group.protocol,streams,classic"
+  })
+  void aHostUnderWhichItWouldGoWrongIsRefusedWithTheCure(
+      String property, String given, String needed, @TempDir Path folder) {
+    assertThatThrownBy(() -> new Driver(host(), folder, Map.of(property, given)).close())
+        .hasStackTraceContaining("Credence needs " + property + "=" + needed);
+  }
+}
