@@ -10,7 +10,10 @@ import java.util.List;
 public final class Picker {
   private final long keyHash;
 
-  /** It includes the choices' names, so that one id draws independently among other choices. */
+  /**
+   * This hash includes the choices' names, so that an id draws independently when it comes again
+   * with other choices.
+   */
   private final long choicesHash;
 
   private final List<Choice> choices;

@@ -20,7 +20,7 @@ public final class StableHash {
     return mix(hash);
   }
 
-  /** SplitMix64, since the JDK does not promise the sequence of its own. */
+  /** Returns a SplitMix64 generator, since the JDK does not promise the sequence of its own. */
   static RandomGenerator generator(long seed) {
     long[] state = {seed};
     return () -> mix(state[0] += GOLDEN_RATIO);

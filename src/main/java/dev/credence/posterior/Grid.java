@@ -6,7 +6,9 @@ import java.util.List;
 
 /** The rates that a model allows, with its prior and likelihood: turns counts into a posterior. */
 public abstract sealed class Grid permits AutoGrid, FixedGrid {
-  /** Five standard deviations, squared: chance alone passes it less than once in a million. */
+  /**
+   * This is five standard deviations, squared. Chance alone passes it less than once in a million.
+   */
   private static final double POOR_FIT_DEVIANCE = 25;
 
   final double falseAlarmRate;

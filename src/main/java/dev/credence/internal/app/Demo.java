@@ -162,7 +162,7 @@ public final class Demo implements AutoCloseable {
 
   @Override
   public void close() {
-    // On the clock's own thread, since the consumers are not thread-safe.
+    // The closing runs on the clock's own thread, since the consumers are not thread-safe.
     clock.execute(
         () -> {
           clock.shutdownNow();

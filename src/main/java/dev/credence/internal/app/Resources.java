@@ -23,7 +23,7 @@ public final class Resources implements AutoCloseable {
     return resources;
   }
 
-  /** Opens a part. A close waits for this, so a part that is half open is never left behind. */
+  /** Opens a resource. A close waits for this, so one that is half open is never left behind. */
   public synchronized <T extends AutoCloseable> T open(Supplier<T> opener) {
     if (closed) {
       throw new ClusterProblem("stopped while starting");

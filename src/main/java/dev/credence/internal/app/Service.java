@@ -26,7 +26,7 @@ public final class Service {
 
   /**
    * Starts the embedded broker if the settings name no cluster, then the topology and the HTTP
-   * server, and returns once events are being processed. Closing {@code parts} stops them all.
+   * server, and returns once events are being processed. Closing {@code resources} stops them all.
    */
   public static Service start(
       Configuration given, int kafkaPort, Resources resources, Consumer<String> notices) {

@@ -32,7 +32,8 @@ final class StateFolder implements AutoCloseable {
       Files.createDirectories(root);
       Files.writeString(owner, stateId);
     }
-    // Otherwise each kill would leave a copy of the library in the system's temporary folder.
+    // RocksDB unpacks its native library here, because in the system's temporary folder each
+    // kill would leave a copy behind.
     NativeLibraryLoader.getInstance().loadLibrary(root.toString());
   }
 

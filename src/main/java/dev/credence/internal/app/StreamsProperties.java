@@ -20,7 +20,8 @@ final class StreamsProperties {
     int threads = Math.min(settings.partitions(), Runtime.getRuntime().availableProcessors());
     config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
     config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
-    // The pace of a backlog. At other times the processors ask for commits much sooner.
+    // This interval applies in a backlog. At other times the processors ask for commits much
+    // sooner.
     config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     config.put(StreamsConfig.POLL_MS_CONFIG, 5);
     // Order across partitions does not matter, and waiting for it starves the requests.
@@ -34,11 +35,12 @@ final class StreamsProperties {
     config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
     config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
     config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
-    // The wait of a commit that finds the one before it still being completed.
+    // A commit waits this long when it finds the one before it still being completed.
     config.put(StreamsConfig.producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 5);
-    // Long enough to publish the largest legal key in one transaction.
+    // This is long enough to publish the largest legal key in one transaction.
     config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 30_000);
-    // How soon a dead instance's keys move, and how soon a new input partition is noticed.
+    // These set how soon a dead instance's keys move, and how soon a new input partition is
+    // noticed.
     config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
     config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
     config.put(CommonClientConfigs.METADATA_MAX_AGE_CONFIG, 5_000);

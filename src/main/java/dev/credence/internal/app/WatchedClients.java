@@ -32,7 +32,8 @@ final class WatchedClients extends DefaultKafkaClientSupplier {
   }
 
   /**
-   * A transaction that was aborted at any time counts against this, which errs on the safe side.
+   * Returns true if every transaction that began has committed. One that was aborted long ago makes
+   * this false too, which only costs a rebuild of the stores.
    */
   boolean allCommitted() {
     return unfinished.get() == 0;

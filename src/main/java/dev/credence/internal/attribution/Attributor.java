@@ -3,6 +3,7 @@ package dev.credence.internal.attribution;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.ingest.DeltaSums;
 import dev.credence.internal.ingest.EventBatch;
+import dev.credence.internal.ingest.EventTime;
 import dev.credence.internal.ingest.ForgetNotice;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.ingest.TrialEvent;
@@ -47,7 +48,7 @@ public final class Attributor {
     findNextExpiry();
   }
 
-  /** Takes a parcel from an {@link EventBatch}, and sends on what it changes. */
+  /** Takes a shuffle record from an {@link EventBatch}, and sends on what it changes. */
   public void accept(byte[] batch, long now, int partitions, ShuffleBatch.Sink shards) {
     if (ShuffleBatch.FORGETS.isKindOf(batch)) {
       ShuffleBatch.FORGETS.unpack(batch).forEach(forget -> forget(forget, now));
@@ -70,7 +71,7 @@ public final class Attributor {
                 .computeIfAbsent(
                     trial.readOrder(), readOrder -> new DeltaSums(rules, readOrder, changes))
                 .of(trial.key(), trial.arm())
-                .add(successes, trials, trial.time());
+                .add(successes, trials, EventTime.countedAt(trial.time(), now));
     for (TrialEvent event : trialEvents) {
       if (!store.add(event, now, counter)) {
         rejectForRoom(event);
@@ -101,7 +102,7 @@ public final class Attributor {
         && budget.getAsBoolean()) {
       dropOldest();
     }
-    // The marks of forgetting go only after the trials that they cover.
+    // The record of a forget may go only after the trials that it covers.
     boolean more = nextExpiry > forgotten.nextSweep();
     while (more && budget.getAsBoolean()) {
       more = forgotten.sweep(now, progress);

@@ -13,7 +13,8 @@ final class IdIndex {
   private static final long LOW_HALF = 0xFFFF_FFFFL;
 
   /**
-   * Linear probing. A slot holds half of the id's hash, and the block's distance from the first.
+   * One hash table, with linear probing. A slot holds half of an id's hash, and how far the id's
+   * block lies after the table's first block.
    */
   private static final class Generation {
     final long[] slots;
@@ -54,7 +55,8 @@ final class IdIndex {
         lastUnindexed = block;
         return false;
       }
-      // Half of what is kept: few tables while the store grows, and no growth once it is steady.
+      // A new table is half the size of all the others together. That makes few tables while the
+      // store grows, and no growth once it is steady.
       generations.add(
           new Generation((int) Math.max(FEWEST_SLOTS, Math.min(slots / 2, 1 << 24)), block));
     }
@@ -96,7 +98,10 @@ final class IdIndex {
     lastUnindexed = lastUnindexed > block ? lastUnindexed : 0;
   }
 
-  /** Not the partitions' seed, or all the ids of one partition would be alike in some bits. */
+  /**
+   * The seed differs from the partitioner's, under which one partition's ids are alike in some
+   * bits.
+   */
   private static long hash(String id) {
     return StableHash.of(1, id);
   }

@@ -14,23 +14,63 @@ import org.jspecify.annotations.Nullable;
 
 /** The trials and rewards that share one id, and the rules by which they meet. */
 final class TrialRow {
-  /** Keeps a row under 1 MB, and the work for one event small. */
+  /** This limit keeps a row under 1 MB, and the work for one event small. */
   static final int MOST_ENTRIES = 500;
 
-  /** Takes what a sighting adds to the counts. */
+  /** Takes what an event adds to the counts. */
   interface Counter {
     void count(TrialEvent.Trial trial, long successes, long trials);
   }
 
-  /** What became of a sighting. */
+  /** What became of an event. */
   enum Result {
     KEPT,
     ABSORBED,
     NO_ROOM
   }
 
-  /** A sighting, with the number of the block that brought it. */
-  private record Entry(long block, TrialEvent event) {}
+  /**
+   * An event, with the number of the block that brought it.
+   *
+   * @param before how much earlier than a trial its earliest duplicate was
+   * @param after how much later than a trial its latest duplicate was
+   */
+  private record Entry(long block, TrialEvent event, long before, long after) {
+    Entry(long block, TrialEvent event) {
+      this(block, event, 0, 0);
+    }
+
+    Entry with(TrialEvent changed) {
+      return new Entry(block, changed, before, after);
+    }
+
+    Entry withDuplicateAt(long time) {
+      return new Entry(
+          block,
+          event,
+          Math.max(before, event.time() - time),
+          Math.max(after, time - event.time()));
+    }
+
+    /** Measures from the nearest duplicate, so that it does not matter which of them came first. */
+    long delayOf(TrialEvent.PendingReward reward) {
+      long delay = reward.time() - event.time();
+      return delay < 0 ? Math.min(0, delay + before) : Math.max(0, delay - after);
+    }
+
+    void write(Packer out) {
+      event.write(out.number(block));
+      out.number(before).number(after);
+    }
+
+    /** Version 1 ends after the event. */
+    static Entry read(String id, Unpacker in) {
+      Entry entry = new Entry(in.number(), TrialEvent.read(id, in));
+      return in.version() < 2
+          ? entry
+          : new Entry(entry.block, entry.event, in.number(), in.number());
+    }
+  }
 
   private final List<Entry> entries;
   private final String id;
@@ -46,8 +86,7 @@ final class TrialRow {
     entries =
         stored == null
             ? new ArrayList<>()
-            : new Unpacker(Format.TRIAL_ROW, stored)
-                .rest(in -> new Entry(in.number(), TrialEvent.read(id, in)));
+            : new Unpacker(Format.TRIAL_ROW, stored).rest(in -> Entry.read(id, in));
   }
 
   /** Takes a trial that is already counted, and stored in a block. */
@@ -70,7 +109,11 @@ final class TrialRow {
           && known.key().equals(trial.key())
           && known.arm().equals(trial.arm())
           && Math.abs(known.time() - trial.time()) <= attribution.window().toMillis()) {
-        if (trial.success()) {
+        if (trial.time() != known.time()) {
+          entries.set(i, entries.get(i).withDuplicateAt(trial.time()));
+          changed = true;
+        }
+        if (meetRewards(known, entries.get(i)) || trial.success()) {
           flip(i, known, counter);
         }
         return Result.ABSORBED;
@@ -79,25 +122,31 @@ final class TrialRow {
     if (entries.size() >= MOST_ENTRIES) {
       return Result.NO_ROOM;
     }
-    boolean success = trial.success();
+    boolean success = meetRewards(trial, new Entry(block, trial)) || trial.success();
+    counter.count(trial, success ? 1 : 0, 1);
+    return keep(success ? trial.succeeded() : trial, block);
+  }
+
+  /** Shows a trial to the rewards that are waiting. Returns true if any of them matches it. */
+  private boolean meetRewards(TrialEvent.Trial trial, Entry entry) {
+    boolean matched = false;
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).event instanceof TrialEvent.PendingReward reward
           && reward.names(trial)
           && !isSpent(reward, trial)) {
-        long delay = reward.time() - trial.time();
-        success |= attribution.matches(delay);
+        long delay = entry.delayOf(reward);
+        matched |= attribution.matches(delay);
         replace(i, attribution.matches(delay) ? reward.withMatch() : reward.withMiss(delay));
       }
     }
-    counter.count(trial, success ? 1 : 0, 1);
-    return keep(success ? trial.succeeded() : trial, block);
+    return matched;
   }
 
   private Result addReward(TrialEvent.PendingReward arrived, long block, Counter counter) {
     TrialEvent.PendingReward reward = arrived;
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).event instanceof TrialEvent.Trial trial && reward.names(trial)) {
-        long delay = reward.time() - trial.time();
+        long delay = entries.get(i).delayOf(reward);
         if (attribution.matches(delay)) {
           flip(i, trial, counter);
           reward = reward.withMatch();
@@ -134,8 +183,8 @@ final class TrialRow {
   }
 
   private void replace(int index, TrialEvent event) {
-    entries.set(index, new Entry(entries.get(index).block, event));
-    changed = true;
+    changed |= !event.equals(entries.get(index).event);
+    entries.set(index, entries.get(index).with(event));
   }
 
   private Result keep(TrialEvent event, long block) {
@@ -158,7 +207,7 @@ final class TrialRow {
   boolean saveTo(Table table) {
     if (changed) {
       Packer out = Packer.of(Format.TRIAL_ROW);
-      entries.forEach(entry -> entry.event.write(out.number(entry.block)));
+      entries.forEach(entry -> entry.write(out));
       table.put(Section.TRIALS.key(id), entries.isEmpty() ? null : out.toBytes());
     }
     return changed;

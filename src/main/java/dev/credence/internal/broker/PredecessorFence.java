@@ -69,7 +69,10 @@ final class PredecessorFence {
     }
   }
 
-  /** As {@link KafkaRaftServer} makes it, which does not show its metadata. */
+  /**
+   * Makes a controller as {@link KafkaRaftServer} does, since that class hides its controller's
+   * metadata.
+   */
   private static ControllerServer controller(KafkaConfig config, Metrics metrics) {
     var folder =
         KafkaRaftServer.initializeLogDirs(

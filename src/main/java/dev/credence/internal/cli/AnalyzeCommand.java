@@ -16,7 +16,9 @@ import dev.credence.internal.terminal.Terminal;
 import dev.credence.message.Observation;
 import dev.credence.posterior.Goal;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -89,15 +91,27 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   private void read(String name, EventFile format, Analysis analysis) throws IOException {
 
+    Instant now = Instant.now();
+    AtomicLong future = new AtomicLong();
     FileReading.read(
         name,
         format,
         options.skipBad,
         terminal,
         (event, line) -> {
-          anyTime |= event instanceof Observation seen && seen.time() != null;
+          if (event instanceof Observation seen && seen.time() != null) {
+            anyTime = true;
+            if (seen.time().isAfter(now)) {
+              future.incrementAndGet();
+            }
+          }
           analysis.add(event, new Row(name, line));
         });
+    if (future.get() > 0) {
+      terminal.say(
+          "%,d rows of %s have a time in the future, and count as happening now. Local times need --time-zone."
+              .formatted(future.get(), name));
+    }
   }
 
   private record Row(String file, long line) implements EventSource {

@@ -22,7 +22,7 @@ public final class Main implements CommandLine.IVersionProvider {
   private static final int BAD_INPUT = 2;
   private static final int FAILED = 1;
 
-  /** Called by picocli. */
+  /** Picocli calls this. */
   public Main() {}
 
   /** Runs a command and exits. */

@@ -46,7 +46,8 @@ record ClusterCheck(Configuration settings, Admin admin, Offsets offsets) {
             .map(topic -> TopicPlan.internalName(settings, topic))
             .filter(existing::containsKey)
             .toList();
-    // A shuffle's start moves only after a commit, so there have been offsets.
+    // Streams trims a shuffle only after a commit, so a trimmed one shows that the group once
+    // had offsets.
     boolean hasCounted =
         offsets.starts(offsets.partitions(shuffles)).values().stream().anyMatch(start -> start > 0);
     if (offsets.committed().isEmpty() && hasCounted) {

@@ -45,7 +45,8 @@ public final class StageOffsets implements OffsetSource {
   private final String trialEvents;
   private final Set<String> shuffles;
 
-  // Opened on first use, so that a failure to open them is tried again like any other.
+  // The clients are opened on first use, so that a failure to open them is tried again like
+  // any other.
   private @Nullable Admin admin;
   private @Nullable KafkaConsumer<byte[], byte[]> scout;
 
@@ -132,8 +133,8 @@ public final class StageOffsets implements OffsetSource {
     return Map.copyOf(read);
   }
 
-  // Uncommitted, because committed records can lie behind an open transaction, and a producer
-  // learns of its commit before the partitions do.
+  // These ends include uncommitted records, because committed ones can lie behind an open
+  // transaction, and a producer learns of its commit before the partitions do.
   @Override
   public Map<TopicPartition, Long> ends(Stage stage) {
     if (stage == Stage.READ) {

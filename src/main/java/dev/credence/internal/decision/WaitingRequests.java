@@ -15,7 +15,7 @@ public final class WaitingRequests {
   private final StoredQueue batches;
   private final ObjLongConsumer<PendingRequest> answerer;
 
-  /** What is left of the first parcel, once it has been read. */
+  /** The requests of the first stored batch that are still unanswered, once it has been read. */
   private List<PendingRequest> first = List.of();
 
   public WaitingRequests(Table queues, ObjLongConsumer<PendingRequest> answerer) {
@@ -69,7 +69,8 @@ public final class WaitingRequests {
 
   private static boolean isReady(List<PendingRequest> requests, long now, Progress progress) {
     long readAt = requests.get(requests.size() - 1).readAt();
-    // A reader whose clock is far ahead must not hold its requests up until ours gets there.
+    // Another instance may have read these requests. If its clock is far ahead of this one's,
+    // waiting for its time would hold them up for that long.
     return progress.reached(readAt > now + 1000 ? 0 : readAt);
   }
 }

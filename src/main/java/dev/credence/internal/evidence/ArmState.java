@@ -3,6 +3,7 @@ package dev.credence.internal.evidence;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
+import dev.credence.message.Counts;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,11 @@ public final class ArmState {
     changed = true;
   }
 
-  void count(Evidence delta, long deltaReadOrder) {
+  void count(Evidence delta, long deltaReadOrder, long clock) {
+    if (!firing.isEmpty()) {
+      Counts arrived = delta.under(evidence.memory(), delta.newest()).weightAt(clock);
+      firing.forEach(alert -> alert.count(arrived));
+    }
     evidence.merge(delta);
     readOrder = Math.max(readOrder, deltaReadOrder);
     changed = true;
@@ -82,8 +87,7 @@ public final class ArmState {
   }
 
   public void fire(String alertName) {
-    firing =
-        Stream.concat(firing.stream(), Stream.of(new FiringAlert(alertName, evidence))).toList();
+    firing = Stream.concat(firing.stream(), Stream.of(new FiringAlert(alertName))).toList();
   }
 
   public void resolve(String alertName) {
@@ -104,7 +108,7 @@ public final class ArmState {
     ArmState arm = new ArmState(name, Evidence.read(in).under(memory, clock));
     arm.readOrder = in.number();
     in.texts().forEach(arm::fire);
-    // The first release stored only the alerts' names, so a recovery starts at the stored counts.
+    // The first release stored only the alerts' names, so their recoveries start now.
     if (in.hasMore()) {
       arm.firing.forEach(alert -> alert.readRecovery(in));
     }

@@ -19,7 +19,7 @@ public final class Evidence {
   /** The time of the newest observation. */
   private long newest;
 
-  /** Absent when the memory keeps everything. */
+  /** This is absent when the memory keeps everything. */
   private final @Nullable FadingCounts fading;
 
   public Evidence(Memory memory) {
@@ -33,7 +33,7 @@ public final class Evidence {
     this.fading = fading;
   }
 
-  /** A reward is one success and no trial, at the time of the trial that it flips. */
+  /** Adds counts. A reward is one success and no trial, at the time of the trial that it flips. */
   public void add(long moreSuccesses, long moreTrials, long time) {
     successes += moreSuccesses;
     trials += moreTrials;
@@ -45,7 +45,7 @@ public final class Evidence {
 
   void merge(Evidence delta) {
     trials += delta.trials;
-    // A reward's trial may have been refused, and failures must not go negative.
+    // A reward's trial may have been rejected, and failures must not go negative.
     successes = Math.min(trials, successes + delta.successes);
     newest = Math.max(newest, delta.newest);
     if (fading != null) {
@@ -55,7 +55,7 @@ public final class Evidence {
 
   /** Returns this under another memory: the counts in use become evidence at the key's clock. */
   Evidence under(Memory memory, long clock) {
-    if (memory.equals(fading == null ? Memory.ALL : fading.memory())) {
+    if (memory.equals(memory())) {
       return this;
     }
     FadingCounts carried = FadingCounts.under(memory);
@@ -68,9 +68,19 @@ public final class Evidence {
 
   /** Returns the counts that the posterior rests on when the key's clock reads {@code clock}. */
   public Counts inUse(long clock) {
-    Counts counts =
-        fading == null ? new Counts((double) successes, (double) trials) : fading.at(clock);
+    Counts counts = weightAt(clock);
     return new Counts(Math.min(counts.successes(), counts.trials()), counts.trials());
+  }
+
+  /**
+   * Returns the faded counts. Those of a delta can have more successes than trials, from rewards.
+   */
+  Counts weightAt(long clock) {
+    return fading == null ? new Counts((double) successes, (double) trials) : fading.at(clock);
+  }
+
+  Memory memory() {
+    return fading == null ? Memory.ALL : fading.memory();
   }
 
   public long successes() {

@@ -7,42 +7,55 @@ import dev.credence.message.Counts;
 /**
  * An alert that is firing for an arm. It counts the trials that could resolve it, because evidence
  * that has merely faded says nothing of a recovery.
+ *
+ * <p>Each trial counts with the weight that it has as it arrives, and keeps that weight. So a slow
+ * line can recover though its memory holds few trials, and a backfill of old ones counts for
+ * nothing.
  */
 public final class FiringAlert {
   private final String name;
+  private Counts recovery = Counts.NONE;
+  private Counts unchecked = Counts.NONE;
 
-  // The arm's lifetime counts at the last check that found no sign of a recovery.
-  private long successes;
-  private long trials;
-
-  FiringAlert(String name, Evidence evidence) {
+  FiringAlert(String name) {
     this.name = name;
-    restartRecovery(evidence);
   }
 
   public String name() {
     return name;
   }
 
-  /** Makes only the trials that come after this evidence count towards a recovery. */
-  public void restartRecovery(Evidence evidence) {
-    successes = evidence.successes();
-    trials = evidence.trials();
+  void count(Counts arrived) {
+    recovery = recovery.plus(arrived);
+    unchecked = unchecked.plus(arrived);
   }
 
-  /** Returns the trials of the recovery so far. A reward for an earlier trial counts as one. */
-  public Counts recovery(Evidence evidence) {
-    long newSuccesses = evidence.successes() - successes;
-    return new Counts(
-        (double) newSuccesses, (double) Math.max(newSuccesses, evidence.trials() - trials));
+  /**
+   * Returns the trials since the recovery last started. A reward for an earlier trial counts as
+   * one.
+   */
+  public Counts recovery() {
+    return new Counts(recovery.successes(), Math.max(recovery.successes(), recovery.trials()));
+  }
+
+  /** Returns the trials that have arrived since the last call. */
+  public Counts takeUnchecked() {
+    Counts taken = unchecked;
+    unchecked = Counts.NONE;
+    return taken;
+  }
+
+  /** Makes only later trials count towards a recovery. */
+  public void restartRecovery() {
+    recovery = Counts.NONE;
+    unchecked = Counts.NONE;
   }
 
   void writeRecovery(Packer out) {
-    out.number(successes).number(trials);
+    out.real(recovery.successes()).real(recovery.trials());
   }
 
   void readRecovery(Unpacker in) {
-    successes = in.number();
-    trials = in.number();
+    recovery = new Counts(in.real(), in.real());
   }
 }

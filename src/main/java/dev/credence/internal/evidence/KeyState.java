@@ -170,8 +170,8 @@ public final class KeyState {
 
   /** Adds evidence to one of this key's arms. */
   public void count(ArmState arm, Evidence delta, long readOrder) {
-    arm.count(delta, readOrder);
     clock = Math.max(clock, delta.newest());
+    arm.count(delta, readOrder, clock);
   }
 
   public void delete(ArmState arm) {

@@ -19,10 +19,10 @@ public final class PosteriorCache {
   private static final int SLOT_BITS = 12;
   private static final int MOST_POINTS_REMEMBERED = 256;
 
-  /** Immutable, so threads may share the slots with no lock. */
+  /** An entry is immutable, so threads may share the slots with no lock. */
   public record Entry(Model model, Counts counts, Posterior posterior, Estimate estimate) {}
 
-  /** One for the whole process, so that memory does not grow with the partitions. */
+  /** The whole process shares the slots, so that memory does not grow with the partitions. */
   private static final @Nullable Entry[] SLOTS = new Entry[1 << SLOT_BITS];
 
   private final boolean publishGrid;

@@ -21,7 +21,7 @@ final class CsvFile {
   private final EventSink sink;
   private final FieldValues values;
   private final EventReader reader;
-  private final boolean holdsCounts;
+  private final Mapping mapping;
   private final TotalRows totals = new TotalRows();
 
   CsvFile(Mapping mapping, CsvHeader header, EventSink sink) {
@@ -34,7 +34,7 @@ final class CsvFile {
                 ? FieldValues.Dialect.COMMA_DELIMITER
                 : FieldValues.Dialect.OTHER_DELIMITER);
     reader = new EventReader(mapping, values);
-    holdsCounts = header.has(mapping, Field.SUCCESSES);
+    this.mapping = mapping;
     if (values.keepsOtherNames) {
       values.otherNames.addAll(header.otherColumns(values.sources));
     }
@@ -50,7 +50,11 @@ final class CsvFile {
   }
 
   void read(Reader text, String sample) throws IOException {
-    CsvRows splitter = new CsvRows(header, values.sources, holdsCounts);
+    TotalRows.Label[] trust =
+        header.has(mapping, Field.SUCCESSES)
+            ? TotalRows.trustIn(header, mapping, header.rowsBelow(sample))
+            : new TotalRows.Label[0];
+    CsvRows splitter = new CsvRows(header, values.sources, trust);
     CsvReader<CsvRows.Row> parsed =
         parser(header.delimiter(), sample)
             .build(splitter, new SequenceReader(text, new StringReader(CsvRows.LAST_LINE)));

@@ -77,6 +77,14 @@ record CsvHeader(char delimiter, long line, List<String> columns) {
     return rows;
   }
 
+  /** Returns the cells of the first rows below the header that are not empty. */
+  List<List<String>> rowsBelow(String sample) {
+    return firstRows(delimiter, sample).stream()
+        .filter(row -> row.line > line && !String.join("", row.columns).isEmpty())
+        .map(CsvHeader::columns)
+        .toList();
+  }
+
   /** Returns the column of a source, or -1. Letter case, spaces, "_" and "-" do not matter. */
   int columnOf(String source) {
     List<Integer> found = matches(source);

@@ -9,6 +9,7 @@ import dev.credence.internal.input.FieldValues;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -19,7 +20,10 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
 
   private static final char END = '\uFFFE';
 
-  /** A last line of our own. The parser lets an unclosed quote run to the end, and swallow it. */
+  /**
+   * This line is added after the file. If it is not read as a row, an unclosed quote has swallowed
+   * it.
+   */
   static final String LAST_LINE = "\n" + END;
 
   /** One row: the text for each of some slots of {@link FieldValues}. */
@@ -30,7 +34,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
     @Nullable BadInput fault;
     TotalRows.Label label = TotalRows.Label.NONE;
     String labelText = "";
-    private boolean hasWord;
+
     private int cellsFilled;
     private boolean startsAsComment;
     private boolean isLast;
@@ -43,7 +47,11 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   }
 
   private final CsvHeader header;
-  private final boolean holdsCounts;
+
+  /**
+   * For each column, the most that it can say of totals. It is empty unless the file has counts.
+   */
+  private final TotalRows.Label[] trust;
 
   /** The slots that the file has columns for. */
   private final int[] slots;
@@ -54,8 +62,8 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   private Row row;
   private int column;
 
-  CsvRows(CsvHeader header, List<String> sources, boolean holdsCounts) {
-    this.holdsCounts = holdsCounts;
+  CsvRows(CsvHeader header, List<String> sources, TotalRows.Label[] trust) {
+    this.trust = trust;
     this.header = header;
     int[] columns =
         sources.stream()
@@ -123,7 +131,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
         row.fault =
             new BadInput(Reason.BAD_FIELD, "there is a space before an opening quote; remove it");
       }
-      if (holdsCounts) {
+      if (column < trust.length) {
         noteLabel(buffer, start, end);
       }
       fill(buffer, start, end - start);
@@ -134,14 +142,12 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   private void noteLabel(char[] buffer, int start, int end) {
     if (TotalRows.mayBeLabel(buffer, start, end)) {
       String text = new String(buffer, start, end - start);
-      TotalRows.Label label = TotalRows.labelOf(text, !row.hasWord);
+      TotalRows.Label label = Collections.min(List.of(TotalRows.labelOf(text), trust[column]));
       if (label.compareTo(row.label) > 0) {
         row.label = label;
         row.labelText = text;
       }
     }
-    // Reports fill a cell that does not apply with dashes.
-    row.hasWord |= buffer[start] != '-';
   }
 
   private void fill(char[] buffer, int start, int length) {

@@ -62,7 +62,7 @@ public final class JsonFile {
     }
   }
 
-  /** Line by line, so that reading can go on after a broken one. */
+  /** Reads line by line, so that it can go on after a broken one. */
   private void readLines(Lines lines) throws IOException {
     for (String line = lines.next(); line != null; line = lines.next()) {
       String value = line;

@@ -1,9 +1,14 @@
 package dev.credence.internal.file;
 
+import dev.credence.internal.input.Field;
+import dev.credence.internal.input.Mapping;
 import dev.credence.message.Counts;
 import dev.credence.message.Observation;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds the rows of totals in a file of counts, which would count everything twice.
@@ -18,7 +23,7 @@ final class TotalRows {
     NONE,
     /** The word "total" starts a longer text, as names often do. */
     STARTS_WITH_TOTAL,
-    /** A text ends in the word "total", or that word alone is not the row's first text. */
+    /** A text ends in the word "total", or a plain label stands where a note might. */
     LIKELY,
     CERTAIN
   }
@@ -28,7 +33,6 @@ final class TotalRows {
       Pattern.compile(
           "(?iu)(grand |sub-?)?(total(s|e|es|t)?|sum(me|ma)?|totaal|gesamt(summe|ergebnis)?|toplam|łącznie|итого|合計|总计|總計)( général| general| geral)?(\\h*[:：].*)?");
 
-  private static final Pattern BARE_WORD = Pattern.compile("\\p{L}+");
   private static final Pattern WORD_AT_END = Pattern.compile("(?i).*\\Wtotals?");
   private static final Pattern WORD_AT_START = Pattern.compile("(?i)totals?\\W.*");
 
@@ -53,11 +57,40 @@ final class TotalRows {
     }
   }
 
-  /** Returns what one cell says of its row, given whether it is the first that holds a word. */
-  static Label labelOf(CharSequence cell, boolean first) {
+  /**
+   * Returns, for each column, the most that its cells can say. A column that has a label in every
+   * row describes the whole file, and one after the counts that nothing reads may be a note.
+   */
+  static Label[] trustIn(CsvHeader header, Mapping mapping, List<List<String>> firstRows) {
+    int counts = header.columnOf(mapping.sources(Field.SUCCESSES).get(0));
+    List<Integer> names =
+        Stream.of(Field.KEY, Field.ARM)
+            .flatMap(field -> mapping.sources(field).stream())
+            .map(header::columnOf)
+            .toList();
+    Label[] trust = new Label[header.columns().size()];
+    Arrays.setAll(
+        trust,
+        column -> {
+          List<String> cells =
+              firstRows.stream()
+                  .filter(row -> column < row.size() && !row.get(column).isEmpty())
+                  .map(row -> row.get(column))
+                  .toList();
+          if (cells.size() > 1
+              && cells.size() == firstRows.size()
+              && cells.stream().allMatch(PLAIN.asMatchPredicate())) {
+            return Label.NONE;
+          }
+          return column < counts || names.contains(column) ? Label.CERTAIN : Label.LIKELY;
+        });
+    return trust;
+  }
+
+  /** Returns what one cell says of its row. */
+  static Label labelOf(String cell) {
     if (PLAIN.matcher(cell).matches()) {
-      // Further along, a bare "Total" may be one value of a category.
-      return first || !BARE_WORD.matcher(cell).matches() ? Label.CERTAIN : Label.LIKELY;
+      return Label.CERTAIN;
     }
     if (WORD_AT_END.matcher(cell).matches()) {
       return Label.LIKELY;

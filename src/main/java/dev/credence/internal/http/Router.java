@@ -21,8 +21,7 @@ import org.apache.kafka.streams.state.HostInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a question to whichever instance holds a partition. Questions only read, so retries are
- * safe.
+ * Sends a query to whichever instance holds a partition. Queries only read, so retries are safe.
  */
 final class Router {
   private static final Duration RETRY_FOR = Duration.ofSeconds(2);
@@ -122,7 +121,9 @@ final class Router {
             + "; check http.advertise and http.token");
   }
 
-  /** Made on first use, since a lone instance never needs it and it slows the start. */
+  /**
+   * The client is made on first use, since a lone instance never needs it and it slows the start.
+   */
   private synchronized HttpClient client() {
     if (client == null) {
       client =

@@ -61,7 +61,7 @@ public final class EventBatch {
           seen.trials() <= MOST_TRIALS_SUMMED
               ? sums.of(seen.key(), arm)
               : sums.start(seen.key(), arm);
-      sum.add(seen.successes(), seen.trials(), time);
+      sum.add(seen.successes(), seen.trials(), EventTime.countedAt(time, now));
     }
   }
 
@@ -93,7 +93,7 @@ public final class EventBatch {
 
   private long timeOf(@Nullable Instant stated, EventSource source, long now) {
     long time = EventTime.of(stated, source.timestamp(), now);
-    replacedTimes += EventTime.isReplaced(stated, time) ? 1 : 0;
+    replacedTimes += EventTime.isReplaced(stated, EventTime.countedAt(time, now)) ? 1 : 0;
     return time;
   }
 

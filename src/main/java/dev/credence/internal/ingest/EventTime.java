@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
  * Gives an event its time. The answer depends on the record and not on when it is read, so that a
  * trial that is read live and a reward that is read after downtime still match.
  */
-final class EventTime {
-  /** A timestamp before March 1973 is missing, or is in seconds by mistake. */
+public final class EventTime {
+  /**
+   * A timestamp before March 1973 is a stand-in, or is in seconds, and so cannot correct a time.
+   */
   private static final long EARLIEST_TIMESTAMP = 100_000_000_000L;
 
   /** No clock or time zone is wrong by more than this, so a later time is nonsense. */
@@ -22,7 +24,8 @@ final class EventTime {
    * it is recorded, and a time in the future would age all of its key's evidence at once.
    */
   static long of(@Nullable Instant stated, long timestamp, long now) {
-    long latest = isUsable(timestamp, now) ? timestamp : now + MOST_AHEAD;
+    long latest =
+        timestamp >= EARLIEST_TIMESTAMP && isUsable(timestamp, now) ? timestamp : now + MOST_AHEAD;
     return stated != null
             && stated.getEpochSecond() <= latest / 1000
             && stated.toEpochMilli() <= latest
@@ -35,12 +38,21 @@ final class EventTime {
     return isUsable(timestamp, now) ? timestamp : now;
   }
 
+  /**
+   * Returns the time at which an event's evidence counts. Trials and rewards match by their own
+   * times, but one record from a producer whose clock is hours fast must not age all the rest of
+   * its key.
+   */
+  public static long countedAt(long time, long now) {
+    return Math.min(time, now);
+  }
+
   static boolean isReplaced(@Nullable Instant stated, long time) {
     return stated != null
         && (stated.getEpochSecond() > time / 1000 || stated.toEpochMilli() > time);
   }
 
   private static boolean isUsable(long timestamp, long now) {
-    return timestamp >= EARLIEST_TIMESTAMP && timestamp <= now + MOST_AHEAD;
+    return timestamp >= 0 && timestamp <= now + MOST_AHEAD;
   }
 }

@@ -162,7 +162,8 @@ public final class JsonWalker {
         failure instanceof JsonProcessingException json
             ? json.getOriginalMessage()
             : failure.toString();
-    // The rest is about Jackson's own settings and buffers.
+    // What follows in the message is about Jackson's own settings and buffers, so it is cut
+    // off.
     return new BadInput(
         Reason.BAD_JSON,
         "the value is not JSON: " + detail.split(" \\(start marker| \\(for |: enable `", 2)[0]);

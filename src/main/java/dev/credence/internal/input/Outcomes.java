@@ -29,7 +29,8 @@ public final class Outcomes {
         throw new IllegalArgumentException(BadInput.quote(word) + " cannot be both true and false");
       }
     }
-    // Otherwise trueWhen: [0] would leave both 0 and 1 true.
+    // The usual words are dropped if one is reversed, or "trueWhen: [0]" would leave both 0
+    // and 1 true.
     if (USUAL.entrySet().stream()
         .noneMatch(usual -> Objects.equals(words.get(usual.getKey()), !usual.getValue()))) {
       words.putAll(USUAL);

@@ -92,7 +92,7 @@ public final class Times {
       builder.optionalStart().appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true).optionalEnd();
       builder.appendPattern("[ ][XXX][X]['UTC']['['VV']']]");
     }
-    // Strict, or 31 April would quietly become the 30th; "yyyy" then needs an era.
+    // Parsing is strict, or 31 April would quietly become the 30th. "yyyy" then needs an era.
     return builder
         .parseDefaulting(ChronoField.ERA, 1)
         .toFormatter(Locale.ENGLISH)
@@ -152,7 +152,8 @@ public final class Times {
             : number < FIRST_MICROSECONDS
                 ? number
                 : number < FIRST_NANOSECONDS ? number / 1e3 : number / 1e6;
-    Instant time = Instant.ofEpochMilli(Math.round(millis));
+    // Record timestamps are rounded down too. The microsecond makes up for a double's error.
+    Instant time = Instant.ofEpochMilli((long) Math.floor(millis + 0.001));
     if (latestInFile != null
         && (time.isBefore(EARLIEST_EPOCH_IN_FILE)
             || (time.isBefore(LAST_DATE_IN_DIGITS) && DIGITS_OF_A_DATE.matcher(text).matches()))) {

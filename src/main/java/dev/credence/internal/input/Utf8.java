@@ -7,7 +7,7 @@ import dev.credence.message.Reason;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 
-/** Strict decoding. Jackson lets some malformed bytes through, which could merge two keys. */
+/** Decodes strictly. Jackson lets some malformed bytes through, which could merge two keys. */
 public final class Utf8 {
   private Utf8() {}
 

@@ -6,7 +6,7 @@ import dev.credence.posterior.Posterior;
 
 /** Fires when the rate is strictly above (or below) a limit with enough probability. */
 public record AlertRule(String name, boolean above, double limit, double confidence) {
-  /** Well under any confidence, so that a rate near the limit does not flap. */
+  /** This is well under any confidence, so that an alert on a rate near the limit does not flap. */
   public static final double RESOLVES_UNDER = 0.5;
 
   private static final int FEWEST_TRIALS = 10;
@@ -40,6 +40,10 @@ public record AlertRule(String name, boolean above, double limit, double confide
             && (rareExpected == 0 || Math.max(rareExpected, rareSeen) >= FEWEST_RARE_OUTCOMES);
     double bad = badOutcomes(counts);
     return enough && (bad == 0 || bad + 1 < badOutcomesAtLimit(counts, grid));
+  }
+
+  public boolean hasGoodOutcome(Counts counts) {
+    return (above ? counts.failures() : counts.successes()) > 0;
   }
 
   private double badOutcomes(Counts counts) {

@@ -21,7 +21,10 @@ final class InputWatch {
   private final Function<Map<String, Object>, OffsetSource> connector;
   private final long patienceMillis;
 
-  /** Each thread has its own, as the marks of one that has ended would never be passed. */
+  /**
+   * Each thread gets new watermarks, because nothing would report that an ended thread's had been
+   * passed.
+   */
   private volatile Watermarks watermarks = new Watermarks();
 
   private long demanded;
@@ -52,7 +55,7 @@ final class InputWatch {
     return watermarks;
   }
 
-  /** Asks for marks no earlier than this time. */
+  /** Asks for watermarks no earlier than this time. */
   synchronized void demand(long time) {
     if (thread == null && users > 0) {
       Map<String, Object> streamsConfig = config;
@@ -81,7 +84,8 @@ final class InputWatch {
       try {
         probes.step(System.currentTimeMillis(), startAnother);
       } catch (RuntimeException e) {
-        // Whatever the cause: without this thread, no request would be answered again.
+        // Every failure is retried, because without this thread no request would be answered
+        // again.
         LOG.info("Cannot tell how far the inputs have been read; trying again", e);
         Thread.sleep(LONGEST_PAUSE.toMillis());
       }

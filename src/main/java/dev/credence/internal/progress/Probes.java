@@ -11,9 +11,10 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * Follows moments in time through the topology.
  *
- * <p>A probe notes where the inputs end. Once the group has committed that far, all they held is in
- * the shuffles, so the probe notes where the sightings end; and once those are committed, where the
- * deltas end. A task that has read its own partitions that far has seen everything.
+ * <p>A probe notes where the inputs end. Once the group has committed that far, all that they held
+ * is in the shuffles, so the probe notes where the shuffle of trials ends. Once that is committed,
+ * it notes where the shuffle of deltas ends. A task that has read its own partitions that far has
+ * seen everything.
  */
 final class Probes {
   private static final int MOST = 64;
@@ -55,7 +56,8 @@ final class Probes {
   /** Takes one look at the cluster, and moves every probe on as far as that allows. */
   void step(long now, boolean startAnother) {
     cluster.findPartitions();
-    // First, since every event that comes before this look is one more to wait for.
+    // A new probe notes the ends first, since every event that comes before that is one more
+    // to wait for.
     if (startAnother) {
       probes.add(
           new Probe(
@@ -68,8 +70,9 @@ final class Probes {
     watermarks.setRead(cluster.read());
     probes.replaceAll(this::advance);
     probes.removeIf(probe -> probe.unread.isEmpty());
-    // These have given their marks, and only keep the looks going until the marks are passed. One
-    // slow partition must not fill the list with them, and so hold up all the others.
+    // These probes have given their watermarks, and only keep the looks going until those are
+    // passed. One slow partition must not fill the list with them, and so hold up all the
+    // others.
     List<Probe> finished = probes.stream().filter(probe -> probe.stage == Stage.UPDATE).toList();
     if (finished.size() > 2) {
       probes.removeAll(finished.subList(1, finished.size() - 1));

@@ -25,7 +25,7 @@ final class Watermarks {
     }
   }
 
-  /** Returns the mark that is soonest passed of those that are no earlier than a time. */
+  /** Returns the earliest watermark that is no earlier than a time. */
   synchronized @Nullable Watermark firstSince(Stage stage, long time) {
     Map.Entry<Long, Watermark> first = of(stage).ceilingEntry(time);
     return first == null ? null : first.getValue();

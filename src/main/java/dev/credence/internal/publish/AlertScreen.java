@@ -17,7 +17,7 @@ import java.util.List;
  * round to the same counts, and the verdict is remembered.
  */
 public final class AlertScreen {
-  /** Over twice the error of a probability on the auto grid. */
+  /** This is over twice the error of a probability on the auto grid. */
   private static final double MARGIN = 0.005;
 
   private static final int MOST_REMEMBERED = 1 << 16;
@@ -29,7 +29,7 @@ public final class AlertScreen {
 
   public boolean mayChange(KeyState state, ArmState arm) {
     Counts counts = arm.evidence().inUse(state.clock());
-    // Rounding then moves the rate by less than a standard deviation.
+    // With this many bits, rounding moves the rate by less than a standard deviation.
     int bits = 2 + Math.getExponent(1 + Math.min(counts.successes(), counts.failures())) / 2;
     List<AlertRule> rules = state.model().alerts();
     for (int i = 0; i < rules.size(); i++) {

@@ -52,25 +52,27 @@ public final class Alerts {
       if (changes) {
         fire(state.key(), arm, rule.name(), probability, time);
       }
-    } else if (changes && hasRecovered(state, arm, rule, alert.recovery(arm.evidence()))) {
+    } else if (changes && hasRecovered(state, arm, rule, alert)) {
       resolve(state.key(), arm, rule.name(), probability, time);
-    } else if (!changes
-        || rule.isBreachedBy(alert.recovery(arm.evidence()), state.model().grid())) {
-      alert.restartRecovery(arm.evidence());
+    } else if (!changes || rule.isBreachedBy(alert.recovery(), state.model().grid())) {
+      alert.restartRecovery();
     }
   }
 
   /** Returns true if the alert's probability has fallen because of trials, and not by fading. */
   private static boolean hasRecovered(
-      KeyState state, ArmState arm, AlertRule rule, Counts recovery) {
+      KeyState state, ArmState arm, AlertRule rule, FiringAlert alert) {
     Grid grid = state.model().grid();
-    if (state.model().memory().equals(Memory.ALL) || rule.isClearedBy(recovery, grid)) {
+    Counts inUse = arm.evidence().inUse(state.clock());
+    if (state.model().memory().equals(Memory.ALL)
+        || (state.hasNewModel() && rule.isClearedBy(inUse, grid))) {
       return true;
     }
-    // The counts in use may speak for a new rule, or for a batch that began badly and ended well.
-    Counts inUse = arm.evidence().inUse(state.clock());
-    return (state.hasNewModel() || recovery.trials() >= inUse.trials())
-        && rule.isClearedBy(inUse, grid);
+    // When a backlog begins badly and ends well, only the counts in use show that.
+    boolean inUseAreNew = alert.recovery().trials() >= inUse.trials();
+    return rule.hasGoodOutcome(alert.takeUnchecked())
+        && (rule.isClearedBy(alert.recovery(), grid)
+            || (inUseAreNew && rule.isClearedBy(inUse, grid)));
   }
 
   void resolveAll(String key, ArmState arm, long time) {

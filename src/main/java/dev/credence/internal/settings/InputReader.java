@@ -69,10 +69,11 @@ final class InputReader {
     List<List<String>> sources =
         inputs.stream()
             .map(Input::mapping)
-            .filter(mapping -> mapping.kind() == EventKind.OBSERVATIONS)
-            .map(Mapping::fields)
-            .filter(fields -> fields.containsKey(Field.ARM))
-            .map(fields -> requireNonNull(fields.get(Field.ARM)))
+            .filter(
+                mapping ->
+                    mapping.kind() == EventKind.OBSERVATIONS
+                        && mapping.fields().containsKey(Field.TRIAL_ID))
+            .map(mapping -> mapping.sources(Field.ARM))
             .distinct()
             .toList();
     return sources.size() == 1 ? sources.get(0) : List.of();

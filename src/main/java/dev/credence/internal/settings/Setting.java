@@ -56,7 +56,8 @@ final class Setting {
     try {
       return new Setting(source, "", 1, new Yaml(options).compose(yaml));
     } catch (MarkedYAMLException e) {
-      // Not its full message: that quotes the text, which may hold a secret.
+      // The exception's full message is left out, because it quotes the text, which may hold a
+      // secret.
       throw new Setting(source, "", e.getProblemMark().getLine() + 1, null)
           .bad(
               "this is not YAML: "
@@ -145,7 +146,7 @@ final class Setting {
     return items;
   }
 
-  /** Here a lone null is a word, as in "falseWhen: null". */
+  /** Returns one text, or each of a list. A lone null is then a word, as in "falseWhen: null". */
   List<String> texts() {
     return isWritten() && !isList()
         ? List.of(text())
@@ -180,7 +181,7 @@ final class Setting {
     return isSet() ? Optional.of(reader.apply(this)) : Optional.empty();
   }
 
-  /** Runs a constructor, and gives what it refuses this setting's line. */
+  /** Runs a constructor. If that refuses its arguments, the error gets this setting's line. */
   <T> T check(Supplier<T> constructor) {
     try {
       return constructor.get();

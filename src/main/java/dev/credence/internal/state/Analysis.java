@@ -6,6 +6,7 @@ import dev.credence.internal.attribution.Attributor;
 import dev.credence.internal.attribution.ForgottenKeys;
 import dev.credence.internal.decision.Decider;
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.FiringAlert;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.ingest.Change;
@@ -79,7 +80,7 @@ public final class Analysis {
       ArmState arm = change instanceof Change.Delta delta ? state.arm(delta.arm()) : null;
       boolean mayChange = arm != null && screen.mayChange(state, arm);
       if (arm != null && !mayChange) {
-        arm.firing().forEach(alert -> alert.restartRecovery(arm.evidence()));
+        arm.firing().forEach(FiringAlert::restartRecovery);
       }
       publisher.checkAlerts(
           state,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies changes to keys, and holds the changed keys in the order in which they first changed. */
 final class ChangedKeys {
-  // Rough sizes on the heap.
+  // These are rough sizes on the heap.
   private static final int KEY_BYTES = 200;
   private static final int ARM_BYTES = 120;
   private static final int WINDOWED_ARM_BYTES = 3000;

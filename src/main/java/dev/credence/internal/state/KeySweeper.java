@@ -18,8 +18,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Visits stored keys that no event touches: to publish them again after the settings have changed,
- * and to expire them. It also clears out old marks of forgetting. All of it in small steps.
+ * Visits the stored keys that no event touches, to publish them again after the settings have
+ * changed and to expire them. It also clears out old records of forgetting. It works in small
+ * steps.
  */
 final class KeySweeper {
   private static final int PAGE = 64;
@@ -70,7 +71,8 @@ final class KeySweeper {
   }
 
   /**
-   * Otherwise going back to the old settings half-way through a sweep would look like no change.
+   * Deletes the old settings' fingerprint before any key is stored under the new ones. If it
+   * stayed, going back to the old settings half-way through a sweep would look like no change.
    */
   void beforeStoringKeys() {
     if (recordIsStale) {

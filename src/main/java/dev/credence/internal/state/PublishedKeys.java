@@ -28,7 +28,8 @@ public final class PublishedKeys {
   /** Creates one for tables that are kept under these rules. */
   public PublishedKeys(Rules rules) {
     this.rules = rules;
-    // Whoever asks for one key wants its grid, even if the topic is spared it.
+    // A query always gets the grid, even where the settings leave it out of the snapshots
+    // topic.
     posteriorCache = new PosteriorCache(true);
     choices = new Choices(posteriorCache);
     decider = new Decider(rules, posteriorCache);

@@ -30,10 +30,10 @@ import java.util.function.BooleanSupplier;
 /**
  * One partition of the keys: it takes deltas, publishes and decides.
  *
- * <p>A parcel of deltas is written to a journal as one row and applied on the heap. A key's own
- * rows are written only when it is published, at most once in an interval. So the store does work
- * for each snapshot and not for each delta, and the journal is also the durable record of what is
- * still to be published: after a crash, replaying it brings back both the counts and the debt.
+ * <p>A batch of deltas is written to a journal as one row and applied on the heap. A key's own rows
+ * are written only when it is published, at most once in an interval. So the store does work for
+ * each snapshot and not for each delta. After a crash, replaying the journal brings back both the
+ * counts and the list of keys that are still to be published.
  */
 public final class Shard {
   private static final int ROUND_KEYS = 8192;
@@ -84,8 +84,8 @@ public final class Shard {
   }
 
   /**
-   * Takes a parcel from an {@link EventBatch} or an {@link Attributor}. Requests wait until {@code
-   * progress} shows that the observations sent before them, on any partition, are here too.
+   * Takes a shuffle record from an {@link EventBatch} or an {@link Attributor}. Requests wait until
+   * {@code progress} shows that the observations sent before them, on any partition, are here too.
    */
   public void accept(byte[] batch, long now, Progress progress, BooleanSupplier budget) {
     if (ShuffleBatch.REQUESTS.isKindOf(batch)) {
@@ -97,7 +97,7 @@ public final class Shard {
     }
   }
 
-  /** A parcel can touch more keys than the heap holds, and is then journalled in parts. */
+  /** A batch can touch more keys than the heap holds, and is then journalled in parts. */
   private void change(byte[] batch, long now) {
     List<Change> changes = ShuffleBatch.CHANGES.unpack(batch);
     for (int done = 0; done < changes.size(); ) {
@@ -141,9 +141,10 @@ public final class Shard {
   }
 
   /**
-   * A key that has been quiet is due once a burst has had time to gather, though it keeps its place
-   * behind the keys that changed before it. A time of publishing that lies ahead is another
-   * clock's.
+   * Returns when a key is due: an interval after it was last published, and no sooner than a tenth
+   * of one after it changed, so that a burst of events makes one snapshot. If it seems to have been
+   * published after it changed, another machine's clock was ahead, and the time of the change
+   * stands in.
    */
   private long dueAt(KeyState state) {
     long earliest = Math.min(state.publishedAt(), state.changedAt()) + interval;
@@ -174,14 +175,14 @@ public final class Shard {
       publish(round.remove(), now);
     }
     trimJournal();
-    // At least one step, so that busy keys cannot starve the quiet ones.
+    // The sweeper always gets one step, so that busy keys cannot starve the quiet ones.
     boolean more;
     do {
       more = sweeper.step(now, progress, findings);
     } while (more && budget.getAsBoolean());
   }
 
-  /** Starts a new round if the last is over. */
+  /** Returns true if a key is due. It first starts a new round if the last is over. */
   private boolean hasDue(long now) {
     if (round.isEmpty()) {
       changedKeys.changed().stream()

@@ -16,12 +16,12 @@ public enum Format {
   SETTINGS_FINGERPRINT(1),
   QUEUE_BOUNDS(1),
   TRIAL_BLOCK(1),
-  /** Version 2 adds when a reward was written, and by how much it missed its trial. */
+  /** Version 2 adds the same fields as in {@link #TRIAL_EVENTS}, and the times of duplicates. */
   TRIAL_ROW(2),
   CHANGES(1),
   REQUESTS(1),
   REJECTS(1),
-  /** Version 2 adds the same fields as in {@link #TRIAL_ROW}. */
+  /** Version 2 adds when a reward was written, and by how much it missed its trial. */
   TRIAL_EVENTS(2),
   FORGETS(2);
 

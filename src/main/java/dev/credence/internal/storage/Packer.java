@@ -26,7 +26,7 @@ public final class Packer {
     return oneByte(value ? 1 : 0);
   }
 
-  /** Seven bits to a byte, so small counts take one. */
+  /** Writes seven bits to a byte, so that a small count takes one byte. */
   public Packer number(long value) {
     reserve(10);
     long rest = value;
@@ -38,7 +38,10 @@ public final class Packer {
     return this;
   }
 
-  /** Reversed, because whole numbers end in zero bytes. */
+  /**
+   * Writes a double with its bytes reversed, which makes a whole number short, as it ends in zero
+   * bytes.
+   */
   public Packer real(double value) {
     return number(Long.reverseBytes(Double.doubleToLongBits(value)));
   }

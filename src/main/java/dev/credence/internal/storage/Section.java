@@ -19,7 +19,10 @@ public enum Section {
   TRIALS('T'),
   ARRIVALS('R');
 
-  /** In no UTF-8 text, so it ends a name, and sorts after every name that could follow a prefix. */
+  /**
+   * No UTF-8 text has this byte, so it can end a name, and it sorts after every byte of a longer
+   * name.
+   */
   private static final int NOT_TEXT = 0xFE;
 
   private final char letter;

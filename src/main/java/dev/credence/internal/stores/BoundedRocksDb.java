@@ -20,7 +20,7 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
    */
   private static final long SHORT_LIVED_BUFFER_BYTES = 4L << 20;
 
-  /** Called by Kafka Streams. */
+  /** Kafka Streams calls this. */
   public BoundedRocksDb() {}
 
   @Override

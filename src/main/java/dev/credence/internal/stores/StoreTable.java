@@ -10,7 +10,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 
-/** The engine's table over a Streams store. The view of a query cannot be written to. */
+/** A table over a Streams store. The view of a query cannot be written to. */
 public record StoreTable(ReadOnlyKeyValueStore<Bytes, byte[]> store) implements Table {
   @Override
   public byte @Nullable [] get(byte[] key) {
@@ -19,7 +19,7 @@ public record StoreTable(ReadOnlyKeyValueStore<Bytes, byte[]> store) implements 
 
   @Override
   public void put(byte[] key, byte @Nullable [] value) {
-    // Not delete(), which first reads the old value.
+    // A null value deletes the row. The store's delete() would first read the old value.
     ((KeyValueStore<Bytes, byte[]>) store).put(Bytes.wrap(key), value);
   }
 

@@ -41,7 +41,7 @@ final class PosteriorTable {
 
   private record Subject(String key, String arm) {}
 
-  private record Belief(Grid grid, Counts counts) {
+  private record Picture(Grid grid, Counts counts) {
     Posterior posterior() {
       return grid.posterior(counts.successes(), counts.failures());
     }
@@ -116,7 +116,7 @@ final class PosteriorTable {
     }
     Sparkline sparkline = Sparkline.spanning(rows.stream().map(Row::interval).toList());
     // Most rows of a long table share their counts with others.
-    Map<Belief, String> pictures = new HashMap<>();
+    Map<Picture, String> pictures = new HashMap<>();
     boolean oneMass = rows.stream().map(row -> row.interval.mass()).distinct().count() == 1;
     new TextTable<Row>()
         .left("key", Row::key)
@@ -132,8 +132,8 @@ final class PosteriorTable {
             sparkline.caption(),
             row ->
                 pictures.computeIfAbsent(
-                    new Belief(rules.modelFor(row.key).grid(), row.inUse),
-                    belief -> sparkline.draw(belief.posterior())))
+                    new Picture(rules.modelFor(row.key).grid(), row.inUse),
+                    picture -> sparkline.draw(picture.posterior())))
         .right("P(highest)", row -> chanceOfBest(row, Goal.MAX))
         .right("P(lowest)", row -> chanceOfBest(row, Goal.MIN))
         .left("note", this::note)

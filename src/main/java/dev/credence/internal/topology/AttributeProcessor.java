@@ -61,7 +61,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
     if (record.value().length > 0) {
       long now = context.currentSystemTimeMs();
       attributor.accept(record.value(), now, topology.settings().partitions(), sink(now));
-      // A turn for each parcel, so that expiry keeps up at any load.
+      // Expiry gets a turn for each batch, so that it keeps up at any load.
       attributor.expire(now, progress.forExpiry(), TimeBudget.of(SLICE));
       topology.pacing().finishedBatch(record.value().length);
       finish(now);

@@ -47,8 +47,9 @@ public final class CredenceTopology {
         .forEach(builder::addStateStore);
     KStream<Integer, byte[]> deltas =
         shuffle(exit(read, InternalTopic.DELTAS), InternalTopic.DELTAS);
-    // Into the same shuffle, so that no trial can overtake a forget that was read before it.
-    // Streams knows the name as internal, and prefixes the application id.
+    // The attributors write to the same shuffle as the read stage, so that no trial can
+    // overtake a forget that was read before it. Streams knows the name as internal, and
+    // prefixes the application id.
     shuffle(exit(read, InternalTopic.TRIAL_EVENTS), InternalTopic.TRIAL_EVENTS)
         .process(
             () -> new AttributeProcessor(topology),
@@ -165,14 +166,14 @@ public final class CredenceTopology {
         .withLoggingEnabled(store.config());
   }
 
-  /** A node that a processor can forward to by name. */
+  /** Adds a node that a processor can forward to by name. */
   private KStream<Integer, byte[]> exit(KStream<Integer, byte[]> batches, InternalTopic topic) {
     return batches.mapValues(batch -> batch, Named.as(topology.exit(topic)));
   }
 
   /**
-   * A fixed number of partitions, so that neither producers' partitioners nor new partitions
-   * matter.
+   * Adds a shuffle. It has a fixed number of partitions, so that neither producers' partitioners
+   * nor new input partitions matter.
    */
   private KStream<Integer, byte[]> shuffle(KStream<Integer, byte[]> batches, InternalTopic topic) {
     return batches.repartition(

@@ -16,7 +16,7 @@ import org.apache.kafka.streams.processor.api.Record;
 
 /** The {@code update} stage: runs a {@link Shard} over one partition of the keys. */
 final class UpdateProcessor implements Processor<Integer, byte[], String, Object> {
-  /** The longest turn at answering, so that commits get theirs. */
+  /** A task answers requests for at most this long at a time, so that commits are not held up. */
   private static final Duration SLICE = Duration.ofMillis(10);
 
   /** The share of the heap that keys waiting to be published may take. */

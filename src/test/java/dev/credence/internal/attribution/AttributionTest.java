@@ -11,9 +11,14 @@ import dev.credence.message.Reject;
 import dev.credence.message.Reward;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -202,5 +207,20 @@ class AttributionTest {
     rig.timestamp = rig.now - 2;
     assertThat(rig.send(new Forget("k", null), impression("k", "1", 0)).publish().counts())
         .containsEntry("k", "1/1");
+  }
+
+  @Property(seed = "1", tries = 200)
+  void aRewardMatchesAnyCopyOfItsTrialInAnyOrder(
+      @ForAll long seed, @ForAll @IntRange(min = -8, max = 22) int minute) {
+    List<Event> events =
+        new ArrayList<>(
+            List.of(impression("k", "1", 0), impression("k", "1", 9), click("1", minute)));
+    Collections.shuffle(events, new Random(seed));
+    Rig rig = new Rig(WINDOW);
+    events.forEach(event -> rig.send(event).restart(WINDOW));
+    boolean matches = minute >= -5 && minute <= 19;
+    assertThat(rig.advance(Duration.ofHours(1)).counts())
+        .containsEntry("k", matches ? "1/1" : "0/1");
+    assertThat(rig.rejects).hasSize(matches ? 0 : 1);
   }
 }

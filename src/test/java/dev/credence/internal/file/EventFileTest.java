@@ -163,10 +163,14 @@ class EventFileTest {
         "on,a,1,10~on,b,2,20~Total - all campaigns,x,3,30",
         "on,a,1,10~on,b,2,20~Gesamt: Konto,,5,50~Total\u00a0: compte,,5,50",
         "on,Total Wine,1,10~on,Colgate Total,2,20",
-        "Total Wine,a,1,10~loss,Total,2,20"
+        "Total Wine,a,1,10~on,b,2,20",
+        "on,Total,3,30~on,a,1,10~on,b,2,20",
+        "Total,a,1,10~Total,b,2,20",
+        "on,a,1,10,Total: 3 scratches~on,b,2,20,ok~on,all,3,30,Total"
       })
   void rowsOfTotalsAreLeftOutAndNamesWithTheWordAreNot(String rows) throws IOException {
-    assertThat(read(("status,key,successes,trials~" + rows).replace('~', '\n').getBytes(UTF_8)))
+    assertThat(
+            read(("status,key,successes,trials,note~" + rows).replace('~', '\n').getBytes(UTF_8)))
         .extracting(row -> ((Observation) row).successes() + "/" + ((Observation) row).trials())
         .containsExactly("1/10", "2/20");
   }

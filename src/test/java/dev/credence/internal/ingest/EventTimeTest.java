@@ -3,12 +3,17 @@ package dev.credence.internal.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.state.Rig;
+import dev.credence.message.Counts;
+import dev.credence.message.Observation;
+import dev.credence.message.Reward;
+import java.time.Duration;
 import java.time.Instant;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EventTimeTest {
   @Property(seed = "1", tries = 200)
@@ -23,10 +28,24 @@ class EventTimeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {-1, 0, 1_772_323_200L, 1_772_323_200_000_000L})
-  void aTimestampThatIsNonsenseIsNotUsed(long timestamp) {
+  @CsvSource({"-1,false", "0,true", "1772323200,true", "1772323200000000,false"})
+  void aTimestampThatIsNonsenseCorrectsNoStatedTime(long timestamp, boolean standsInForNone) {
     long now = Rig.minute(60).toEpochMilli();
     assertThat(EventTime.of(Rig.START, timestamp, now)).isEqualTo(Rig.START.toEpochMilli());
-    assertThat(EventTime.of(null, timestamp, now)).isEqualTo(now);
+    assertThat(EventTime.of(null, timestamp, now)).isEqualTo(standsInForNone ? timestamp : now);
+  }
+
+  @Test
+  void aProducerWhoseClockIsFastKeepsItsMatchesAndAgesNoOtherEvidence() {
+    Rig rig = new Rig("models: [{match: k, memory: {window: 1h}}]");
+    rig.timestamp = rig.now + Duration.ofHours(20).toMillis();
+    rig.send(Observation.of("k", false), Observation.of("k", false).withTrialId("1"));
+    rig.timestamp = rig.now;
+    assertThat(rig.send(Observation.counted("k", 60, 500)).publish().latest("k").effective())
+        .isEqualTo(new Counts(60, 502));
+
+    rig.timestamp = rig.now + Duration.ofHours(20).toMillis();
+    rig.now += Duration.ofHours(10).toMillis();
+    assertThat(rig.send(Reward.of("1")).publish().counts()).containsEntry("k", "61/502");
   }
 }

@@ -150,7 +150,7 @@ class RecordReaderTest {
           {'key':'k','outcome':0,'time':'2026-03-01 01:00+0100'} | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00Z'}
           {'key':'k','outcome':0,'time':'2026/3/1 0:00:00 UTC'}  | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00Z'}
           {'key':'k','outcome':0,'time':'2026-03-01'}            | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00Z'}
-          {'key':'k','outcome':0,'time':1772323200500000}        | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00.500Z'}
+          {'key':'k','outcome':0,'time':1772323200500900}        | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00.500Z'}
           {'key':'k','outcome':0,'time':1772323200500000000}     | {'key':'k','outcome':false,'time':'2026-03-01T00:00:00.500Z'}
           {'key':'k','arm':'a','forget':true}                    | {'key':'k','arm':'a','forget':true}
           """)
@@ -218,5 +218,17 @@ class RecordReaderTest {
                 EventKind.REQUESTS,
                 bytes("{'key':'k','uid':1,'plan':2,'user':{'ID':3},'arms':['a'],'arm':'b'}")))
         .isEqualTo(Request.of("k").withArms(List.of("a")));
+  }
+
+  @Test
+  void anInputWithNoTrialIdsNarrowsNoReward() {
+    Configuration settings =
+        Configuration.parse(
+            "inputs: [{topic: a, fields: {arm: country}}, {topic: b, fields: {trialId: id}}, {topic: c, as: rewards}]");
+    assertThat(
+            read(
+                requireNonNull(settings.mappingsByTopic().get("c")),
+                List.of(bytes("{'trialId':'i','country':'DE'}"))))
+        .containsExactly(List.of(Reward.of("i")));
   }
 }

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.credence.internal.state.Rig;
 import dev.credence.message.Alert;
 import dev.credence.message.Observation;
+import dev.credence.message.Reward;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Fading never resolves an alert. */
 class AlertRecoveryTest {
@@ -105,5 +108,46 @@ class AlertRecoveryTest {
     Rig rig = new Rig(model("{halfLife: 2h}", ABOVE)).send(lot(60, 500, 0)).publish();
     rig.restart(model("{halfLife: 2h}", ABOVE.replace("0.02", "0.2")));
     assertThat(states(rig.publish())).containsExactly("firing", "resolved");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{halfLife: 2h}", "{window: 8h}"})
+  void aBackfillOfOldGoodTrialsIsNoRecovery(String memory) {
+    Rig rig =
+        new Rig(model(memory, ABOVE))
+            .send(lot(60, 500, 1000))
+            .publish()
+            .send(lot(1, 1, MONDAY))
+            .publish();
+    rig.send(lot(0, 5000, 0)).publish().send(lot(0, 5000, 0), lot(0, 1, MONDAY)).publish();
+    assertThat(states(rig)).containsExactly("firing");
+  }
+
+  @Test
+  void theTrialThatMakesEnoughResolvesOnlyIfItIsGood() {
+    Rig rig = new Rig(model("{halfLife: 2h}", ABOVE)).send(lot(60, 500, 0)).publish();
+    rig.send(lot(0, 149, MONDAY)).publish().send(lot(1, 1, MONDAY)).publish();
+    assertThat(states(rig)).containsExactly("firing");
+    assertThat(states(rig.send(lot(0, 1, MONDAY)).publish())).containsExactly("firing", "resolved");
+  }
+
+  @Test
+  void lateClicksResolveALowClickRate() {
+    Rig rig =
+        new Rig(
+            model(
+                "{halfLife: 2h}",
+                "prior: {mean: 0.04, strength: 100}, alerts: [{name: a, below: 0.02}]"));
+    rig.send(
+            IntStream.range(0, 1000)
+                .mapToObj(i -> lot(0, 1, i / 100).withTrialId("t" + i))
+                .toList())
+        .publish();
+    rig.send(
+            IntStream.range(0, 50)
+                .mapToObj(i -> Reward.of("t" + i).withTime(Rig.minute(10)))
+                .toList())
+        .publish();
+    assertThat(states(rig)).containsExactly("firing", "resolved");
   }
 }

@@ -30,10 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The engine's stages over tables in memory, with a clock, shuffles and crashes that a test
- * controls.
- */
+/** The stages over tables in memory, with a clock, shuffles and crashes that a test controls. */
 public final class Rig implements Outputs, EventSource {
   public static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
 
@@ -90,7 +87,7 @@ public final class Rig implements Outputs, EventSource {
     return send(List.of(batch));
   }
 
-  /** As in the topology, a batch's direct parcels overtake those that are attributed. */
+  /** As in the topology, a batch's direct deltas overtake those that are attributed. */
   public Rig send(List<? extends Event> batch) {
     batch.forEach(event -> eventBatch.add(event, this, now));
     eventBatch.drain(partitions, this::toShard, this::toAttributor);

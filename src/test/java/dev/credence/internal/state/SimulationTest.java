@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Seeded simulations through the engine. The long ones print the figures that the manual gives. */
+/** Seeded simulations through the stages. The long ones check the figures that the manual gives. */
 class SimulationTest {
   private static final int ARMS = 10;
   private static final String BANNERS =
