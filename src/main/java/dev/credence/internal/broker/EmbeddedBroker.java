@@ -84,7 +84,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             "port %d is in use or not allowed: choose another with --kafka-port, or use a broker that runs there with --bootstrap-servers %s:%d"
                 .formatted(port, HOST, port));
       }
-      String controller = HOST + ":" + Ports.orAnyFree(0);
+      String controller = HOST + ":" + Ports.anyFreeBut(clientPort);
       Path logs = dataDir.resolve("kafka").toAbsolutePath();
       Map<String, String> config = new HashMap<>(SINGLE_NODE);
       config.put("log.dirs", logs.toString());

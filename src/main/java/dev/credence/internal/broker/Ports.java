@@ -3,6 +3,7 @@ package dev.credence.internal.broker;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.stream.IntStream;
 
 /** Ports on the loopback address. */
 public final class Ports {
@@ -24,5 +25,13 @@ public final class Ports {
     } catch (IOException | IllegalArgumentException unusable) {
       return -1;
     }
+  }
+
+  /** Returns a free port other than one that has been chosen but is not yet listened on. */
+  static int anyFreeBut(int chosen) {
+    return IntStream.generate(() -> orAnyFree(0))
+        .filter(port -> port != chosen)
+        .findFirst()
+        .orElseThrow();
   }
 }
