@@ -24,8 +24,8 @@ final class LatencyBench {
   private static final int WARM_UP_TICKS = 9000;
   private static final Pattern ID = Pattern.compile("\"id\":\"(\\d+)\"");
 
-  /** A tenth of the peak: a million a second. */
-  private static final int EVENTS_EACH_TICK = 5000;
+  /** This is 300,000 a second, about a tenth of the peak. */
+  private static final int EVENTS_EACH_TICK = 1500;
 
   /** Made beforehand, since the sender shares the cores with what is measured. */
   private static final byte[][] COMMON =
@@ -45,7 +45,7 @@ final class LatencyBench {
       try (Jvm jvm = Jvm.peer(stage.folder, "4g", PassThrough.class, stage.servers, "bare")) {
         jvm.awaitPrinted("is running");
         measure(
-            "pass-through, beside a million events/s",
+            "pass-through, beside 300,000 events/s",
             stage,
             "bare",
             ticks,
@@ -55,7 +55,7 @@ final class LatencyBench {
       try (Jvm jvm = stage.credence("credence", "4g", "")) {
         jvm.awaitPrinted("is running");
         measure(
-            "credence, under a million events/s",
+            "credence, under 300,000 events/s",
             stage,
             "credence",
             ticks,
