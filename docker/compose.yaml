@@ -3,7 +3,6 @@
 x-credence: &credence
   image: ${CREDENCE_IMAGE:-credence}
   depends_on: [kafka]
-  # It ends with an error while Kafka is still starting.
   restart: on-failure
   stop_grace_period: 30s
   environment:

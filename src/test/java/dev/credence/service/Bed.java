@@ -103,8 +103,12 @@ final class Bed implements AutoCloseable {
   }
 
   Child launch(String dataDir) {
+    return launch(dataDir, Child.USUAL_HEAP);
+  }
+
+  Child launch(String dataDir, String heap) {
     Child child =
-        Child.credence(folder, withSettings("run", "--http-port=0", "--data-dir=" + dataDir));
+        Child.credence(heap, folder, withSettings("run", "--http-port=0", "--data-dir=" + dataDir));
     children.add(child);
     return child;
   }

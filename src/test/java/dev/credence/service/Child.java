@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** A Java process of the test's own, which can be killed or paused. */
 final class Child implements AutoCloseable {
+  static final String USUAL_HEAP = "1g";
+
   private final Process process;
   private final Path log;
 
@@ -38,13 +40,13 @@ final class Child implements AutoCloseable {
     }
   }
 
-  private static Child onJava(Path folder, List<String> arguments) {
+  private static Child onJava(Path folder, String heap, List<String> arguments) {
     // The quick compiler alone starts faster, and these processes are short-lived.
     List<String> command =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx1g",
+                "-Xmx" + heap,
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC"));
     command.addAll(arguments);
@@ -61,8 +63,13 @@ final class Child implements AutoCloseable {
 
   /** Runs the application jar. */
   static Child credence(Path folder, String... arguments) {
+    return credence(USUAL_HEAP, folder, arguments);
+  }
+
+  static Child credence(String heap, Path folder, String... arguments) {
     return onJava(
         folder,
+        heap,
         Stream.concat(
                 Stream.of("-jar", Path.of("target/credence-app.jar").toAbsolutePath().toString()),
                 Stream.of(arguments))
@@ -73,6 +80,7 @@ final class Child implements AutoCloseable {
   static Child java(Path folder, String mainClass, List<String> arguments) {
     return onJava(
         folder,
+        USUAL_HEAP,
         Stream.concat(
                 Stream.of("-cp", System.getProperty("java.class.path"), mainClass),
                 arguments.stream())

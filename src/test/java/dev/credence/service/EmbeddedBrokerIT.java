@@ -2,7 +2,6 @@ package dev.credence.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.internal.broker.Ports;
 import dev.credence.internal.cli.Cli;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,12 +39,6 @@ class EmbeddedBrokerIT extends BrokerSuite {
           "--data-dir=other",
           "--kafka-port=0",
           "--http-port=" + httpPort);
-      assertFailsWith(
-          "no Kafka broker answers",
-          folder,
-          "run",
-          "--data-dir=other",
-          "--bootstrap-servers=127.0.0.1:" + Ports.orAnyFree(0));
     }
     try (Child second =
         Child.credence(folder, "run", "--kafka-port=0", "--http-port=0").awaitRunning()) {

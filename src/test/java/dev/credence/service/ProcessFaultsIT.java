@@ -3,10 +3,12 @@ package dev.credence.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.broker.Ports;
+import dev.credence.internal.cluster.Futures;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.settings.Topic;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
@@ -14,6 +16,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.Tag;
@@ -162,6 +165,15 @@ class ProcessFaultsIT {
         a.kill();
         Thread.sleep(20_000);
         load.verify();
+      }
+      // A first start during the outage must still make topics that survive the next one.
+      try (Bed bed = new Bed(folder, "127.0.0.1:" + ports[1], "")) {
+        String counts = InternalTopic.POSTERIORS.topic(bed.name + "-");
+        assertThat(
+                Futures.await(bed.admin.describeTopics(List.of(counts)).allTopicNames(), "describe")
+                    .values())
+            .flatExtracting(TopicDescription::partitions)
+            .allSatisfy(partition -> assertThat(partition.replicas()).hasSize(3));
       }
     }
   }

@@ -11,6 +11,7 @@ import dev.credence.internal.settings.Configuration;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 
@@ -33,8 +34,8 @@ public final class Service {
     StateFolder state = resources.open(() -> new StateFolder(given.dataDir()));
     Configuration settings =
         withCluster(given, kafkaPort, resources).withHttpPort(Ports.orAnyFree(given.http().port()));
-    Clients clients = new Clients(settings);
-    Admin admin = resources.open(clients::connect);
+    Admin connected = awaitCluster(new Clients(settings), notices);
+    Admin admin = resources.open(() -> connected);
     try {
       state.open(new Cluster(settings, admin).prepare(notices));
     } catch (IOException e) {
@@ -48,6 +49,21 @@ public final class Service {
                 settings, state.instanceId(), processing.credence(), processing.streams(), admin));
     processing.start();
     return new Service(settings, processing);
+  }
+
+  /** A service outlasts a broker that is slow to start, or is down for a while. */
+  private static Admin awaitCluster(Clients clients, Consumer<String> notices) {
+    Optional<Admin> admin = clients.tryConnecting();
+    if (admin.isEmpty()) {
+      notices.accept(
+          "No Kafka broker answers at "
+              + clients.servers()
+              + " yet; waiting for one. If it is up, check its address and the security settings.");
+    }
+    while (admin.isEmpty()) {
+      admin = clients.tryConnecting();
+    }
+    return admin.get();
   }
 
   private static String advertised(Configuration.Http http) {

@@ -97,6 +97,7 @@ final class CheckCommand implements Callable<Integer> {
       if (!problems.isEmpty()) {
         return 1;
       }
+      found.tryCreating();
       found
           .missing()
           .forEach(need -> terminal.say("The first start will create " + need.topic() + "."));

@@ -7,6 +7,7 @@ import dev.credence.internal.settings.KafkaProperties;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,6 +55,17 @@ public final class Clients {
    * Opens an admin client, or throws {@link ClusterProblem} soon if the cluster does not answer.
    */
   public Admin connect() {
+    return tryConnecting()
+        .orElseThrow(
+            () ->
+                new ClusterProblem(
+                    "no Kafka broker answers at "
+                        + servers()
+                        + "; start one with `credence run`, or check --bootstrap-servers and the security settings"));
+  }
+
+  /** Opens an admin client, or soon returns nothing if the cluster does not answer. */
+  public Optional<Admin> tryConnecting() {
     Admin admin = open(() -> Admin.create(configFor("admin.", Map.of())));
     try {
       Futures.await(
@@ -62,15 +74,13 @@ public final class Clients {
                   new DescribeClusterOptions().timeoutMs((int) FIRST_CONTACT.toMillis()))
               .nodes(),
           "cannot connect to Kafka at " + servers());
-      return admin;
+      return Optional.of(admin);
     } catch (ClusterProblem e) {
       admin.close(Duration.ZERO);
-      throw e.getCause() instanceof TimeoutException
-          ? new ClusterProblem(
-              "no Kafka broker answers at "
-                  + servers()
-                  + "; start one with `credence run`, or check --bootstrap-servers and the security settings")
-          : e;
+      if (e.getCause() instanceof TimeoutException) {
+        return Optional.empty();
+      }
+      throw e;
     }
   }
 

@@ -1,32 +1,33 @@
 package dev.credence.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.settings.BadSettings;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Input;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Makes a cluster ready for a start. */
 public final class Cluster {
-  private static final int USUAL_REPLICAS = 3;
 
   private final Configuration settings;
   private final Admin admin;
@@ -53,12 +54,23 @@ public final class Cluster {
   }
 
   /**
+   * Throws {@link ClusterProblem} if the cluster would not create the missing topics. It changes
+   * nothing.
+   */
+  public void tryCreating() {
+    new TopicCreator(settings, admin).create(missing(), true);
+  }
+
+  /**
    * Checks the cluster, creates what is missing, and applies {@code from: latest}.
    *
    * @return an id of the stored state, which changes if the state is reset or the cluster is
    *     another
    */
   public String prepare(Consumer<String> notices) {
+    if (settings.topics().create()) {
+      liftSizeLimits(notices);
+    }
     List<String> problems = problems();
     if (!problems.isEmpty()) {
       throw new BadSettings(problems.get(0));
@@ -86,29 +98,57 @@ public final class Cluster {
         .toString();
   }
 
-  private void create(List<TopicPlan.Need> needs, Consumer<String> notices) {
-    int brokers =
-        Futures.await(admin.describeCluster().nodes(), "cannot describe the cluster").size();
-    int replicas =
-        requireNonNullElse(
-            settings.topics().replicationFactor(), Math.min(USUAL_REPLICAS, brokers));
-    List<NewTopic> topics = new ArrayList<>();
-    for (TopicPlan.Need need : needs) {
-      Map<String, String> config = new HashMap<>(need.config());
-      config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= USUAL_REPLICAS ? "2" : "1");
-      topics.add(
-          new NewTopic(need.topic(), settings.partitions(), (short) replicas).configs(config));
-      if (!need.internal() && !settings.topics().names().containsValue(need.topic())) {
-        notices.accept("The input topic " + need.topic() + " does not exist yet; creating it.");
+  /**
+   * The first release let the shuffles inherit the broker's limit on a topic's size, under which
+   * Kafka deletes deltas that are still unread. If this may not be changed, the check says what to
+   * do.
+   */
+  private void liftSizeLimits(Consumer<String> notices) {
+    AlterConfigOp unlimited =
+        new AlterConfigOp(
+            new ConfigEntry(TopicConfig.RETENTION_BYTES_CONFIG, "-1"), AlterConfigOp.OpType.SET);
+    for (InternalTopic shuffle : List.of(InternalTopic.DELTAS, InternalTopic.TRIAL_EVENTS)) {
+      ConfigResource topic =
+          new ConfigResource(ConfigResource.Type.TOPIC, TopicPlan.internalName(settings, shuffle));
+      if (hasSizeLimit(topic)) {
+        notices.accept(
+            "Setting retention.bytes=-1 on " + topic.name() + ", whose limit could lose counts.");
+        boolean allowed =
+            Futures.unless(
+                    ApiException.class,
+                    admin
+                        .incrementalAlterConfigs(Map.of(topic, List.of(unlimited)))
+                        .all()
+                        .thenApply(done -> true),
+                    "cannot change " + topic.name())
+                .isPresent();
+        // The brokers learn of the change a moment after the controller has made it.
+        for (int tries = 0; allowed && tries < 50 && hasSizeLimit(topic); tries++) {
+          LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+        }
       }
     }
-    admin
-        .createTopics(topics)
-        .values()
+  }
+
+  private boolean hasSizeLimit(ConfigResource topic) {
+    return Futures.unless(
+            ApiException.class,
+            admin.describeConfigs(List.of(topic)).all(),
+            "cannot describe " + topic.name())
+        .map(configs -> configs.get(topic))
+        .map(config -> config.get(TopicConfig.RETENTION_BYTES_CONFIG))
+        .filter(limit -> !"-1".equals(limit.value()))
+        .isPresent();
+  }
+
+  private void create(List<TopicPlan.Need> needs, Consumer<String> notices) {
+    needs.stream()
+        .filter(need -> !need.internal() && !settings.topics().names().containsValue(need.topic()))
         .forEach(
-            (topic, result) ->
-                Futures.unless(
-                    TopicExistsException.class, result, "cannot create the topic " + topic));
+            need ->
+                notices.accept(
+                    "The input topic " + need.topic() + " does not exist yet; creating it."));
+    new TopicCreator(settings, admin).create(needs, false);
     offsets.awaitLeaders(needs.stream().map(TopicPlan.Need::topic).toList());
   }
 

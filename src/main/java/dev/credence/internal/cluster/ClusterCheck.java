@@ -14,6 +14,7 @@ import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
@@ -50,7 +51,12 @@ record ClusterCheck(Configuration settings, Admin admin, Offsets offsets) {
     // had offsets.
     boolean hasCounted =
         offsets.starts(offsets.partitions(shuffles)).values().stream().anyMatch(start -> start > 0);
-    if (offsets.committed().isEmpty() && hasCounted) {
+    Map<TopicPartition, Long> committed = offsets.committed();
+    if (committed.entrySet().stream()
+        .anyMatch(read -> shuffles.contains(read.getKey().topic()) && read.getValue() > 0)) {
+      checkChangelogsExist(existing.keySet(), problems);
+    }
+    if (committed.isEmpty() && hasCounted) {
       problems.add(
           "the group "
               + settings.name()
@@ -58,6 +64,23 @@ record ClusterCheck(Configuration settings, Admin admin, Offsets offsets) {
               + " Set the offsets with kafka-consumer-groups, or start again with `credence reset`");
     }
     return problems;
+  }
+
+  /**
+   * An empty changelog in place of a deleted one would drop the counts, and then the local copies
+   * too.
+   */
+  private void checkChangelogsExist(Set<String> existing, List<String> problems) {
+    for (InternalTopic topic : InternalTopic.values()) {
+      String name = TopicPlan.internalName(settings, topic);
+      if (topic.isChangelog() && !existing.contains(name)) {
+        problems.add(
+            0,
+            "the topic "
+                + name
+                + " held part of the state, and has been deleted, so the counts would be wrong. Restore it, or count again what the inputs still hold with `credence reset`");
+      }
+    }
   }
 
   private void checkTopic(TopicPlan.Need need, TopicDescription topic, List<String> problems) {
@@ -90,7 +113,10 @@ record ClusterCheck(Configuration settings, Admin admin, Offsets offsets) {
     for (TopicPlan.Need need : needs) {
       Config actual = requireNonNull(configs.get(resource.apply(need)));
       for (String name :
-          List.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.RETENTION_MS_CONFIG)) {
+          List.of(
+              TopicConfig.CLEANUP_POLICY_CONFIG,
+              TopicConfig.RETENTION_MS_CONFIG,
+              TopicConfig.RETENTION_BYTES_CONFIG)) {
         String wanted = need.config().get(name);
         if (need.internal() && wanted != null && !wanted.equals(actual.get(name).value())) {
           problems.add(

@@ -46,6 +46,8 @@ public enum InternalTopic {
             "delete",
             TopicConfig.RETENTION_MS_CONFIG,
             "-1",
+            TopicConfig.RETENTION_BYTES_CONFIG,
+            "-1",
             TopicConfig.SEGMENT_BYTES_CONFIG,
             TopicPlan.SEGMENT_BYTES,
             TopicConfig.SEGMENT_MS_CONFIG,

@@ -86,7 +86,11 @@ public final class TopicPlan {
     if (settings.topics().create()) {
       operations.add(AclOperation.CREATE);
     }
-    return new Need(topic, internal, new TreeMap<>(config), operations);
+    Map<String, String> planned = new TreeMap<>(config);
+    if (internal) {
+      planned.putAll(settings.internalTopicConfig());
+    }
+    return new Need(topic, internal, planned, operations);
   }
 
   /** Returns the name of one of the service's internal topics. */

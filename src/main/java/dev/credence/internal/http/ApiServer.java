@@ -23,6 +23,7 @@ public final class ApiServer implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
 
+  private final Bodies bodies = new Bodies();
   private final KafkaWriter writer;
   private final RecentRejects rejects;
   private final Javalin server;
@@ -68,11 +69,14 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  private static void routeApi(
-      RoutesConfig routes, Reads reads, Writes writes, RecentRejects rejects) {
-    routes.post("/v1/observations", context -> writes.events(EventKind.OBSERVATIONS, context));
-    routes.post("/v1/rewards", context -> writes.events(EventKind.REWARDS, context));
-    routes.post("/v1/decisions", writes::decide);
+  private void routeApi(RoutesConfig routes, Reads reads, Writes writes, RecentRejects rejects) {
+    routes.post(
+        "/v1/observations",
+        bodies.to((body, context) -> writes.events(EventKind.OBSERVATIONS, body, context)));
+    routes.post(
+        "/v1/rewards",
+        bodies.to((body, context) -> writes.events(EventKind.REWARDS, body, context)));
+    routes.post("/v1/decisions", bodies.to(writes::decide));
     routes.get("/v1/posteriors", reads::posteriors);
     routes.delete("/v1/posteriors", writes::forget);
     routes.get("/v1/keys", reads::keys);
@@ -81,7 +85,7 @@ public final class ApiServer implements AutoCloseable {
     routes.get("/v1/rejects", context -> Json.reply(context, rejects.reply()));
   }
 
-  private static void routeOthers(RoutesConfig routes, Monitoring monitoring, Router router) {
+  private void routeOthers(RoutesConfig routes, Monitoring monitoring, Router router) {
     routes.get("/health/live", monitoring::live);
     routes.get("/health/ready", monitoring::ready);
     routes.get("/metrics", monitoring::metrics);
@@ -90,16 +94,15 @@ public final class ApiServer implements AutoCloseable {
     routes.get("/assets/{name}", context -> Assets.serve(context.pathParam("name"), context));
     routes.post(
         "/internal/{partition}/{question}",
-        context -> {
-          context.header(INSTANCE_HEADER, "true");
-          int partition = Integer.parseInt(context.pathParam("partition"));
-          Json.reply(
-              context,
-              router.askHere(
-                  partition,
-                  PartitionQuery.valueOf(context.pathParam("question")),
-                  Writes.body(context)));
-        });
+        bodies.to(
+            (body, context) -> {
+              context.header(INSTANCE_HEADER, "true");
+              int partition = Integer.parseInt(context.pathParam("partition"));
+              Json.reply(
+                  context,
+                  router.askHere(
+                      partition, PartitionQuery.valueOf(context.pathParam("question")), body));
+            }));
   }
 
   private static void routeFailures(RoutesConfig routes) {

@@ -25,22 +25,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The handlers of the API's requests that write to Kafka. */
 record Writes(Configuration settings, Router router, KafkaWriter writer, Counter decisions) {
-  static final int MOST_BODY_BYTES = 4_000_000;
 
-  static byte[] body(Context context) throws IOException {
-    // A stated length is refused unread. One that is not stated is read no further than the limit.
-    byte[] body =
-        context.req().getContentLengthLong() > MOST_BODY_BYTES
-            ? null
-            : context.bodyInputStream().readNBytes(MOST_BODY_BYTES + 1);
-    if (body == null || body.length > MOST_BODY_BYTES) {
-      throw new Problem(
-          HttpStatus.CONTENT_TOO_LARGE, "a body may have at most " + MOST_BODY_BYTES + " bytes");
-    }
-    return body;
-  }
-
-  void events(EventKind kind, Context context) throws IOException {
+  void events(EventKind kind, byte[] body, Context context) throws IOException {
     List<Event> events = new ArrayList<>();
     EventSink sink =
         new EventSink() {
@@ -55,7 +41,7 @@ record Writes(Configuration settings, Router router, KafkaWriter writer, Counter
                 HttpStatus.BAD_REQUEST, "event " + (events.size() + 1) + ": " + bad.getMessage());
           }
         };
-    byte[] body = body(context);
+
     if (body.length == 0) {
       throw new Problem(HttpStatus.BAD_REQUEST, "the body is empty");
     }
@@ -79,8 +65,8 @@ record Writes(Configuration settings, Router router, KafkaWriter writer, Counter
   }
 
   /** The owner only draws, and this instance writes, so asking again cannot write twice. */
-  void decide(Context context) throws IOException {
-    byte[] body = body(context);
+  void decide(byte[] body, Context context) {
+
     String key = ((Request) RecordReader.readOne(EventKind.REQUESTS, body)).key();
     byte[] decision = router.askOwnerOf(key, PartitionQuery.DECISION, body);
     writer.write(

@@ -41,9 +41,14 @@ public final class ShuffleBatch<T> {
       new ShuffleBatch<>(
           'F', Format.FORGETS, ForgetNotice::key, ForgetNotice::write, ForgetNotice::read);
 
-  /** Rejects take the shuffle too, so that one stage has all the outputs. */
+  /** Rejects are spread by their records' places, so that no one shard gets a flood of them. */
   public static final ShuffleBatch<Reject> REJECTS =
-      new ShuffleBatch<>('R', Format.REJECTS, Reject::reason, Rejects::write, Rejects::read);
+      new ShuffleBatch<>(
+          'R',
+          Format.REJECTS,
+          reject -> reject.partition() + "@" + reject.offset(),
+          Rejects::write,
+          Rejects::read);
 
   /** With the largest item added, a request of about 330 KB, a batch is still far under 1 MB. */
   private static final int FULL_BYTES = 256 * 1024;

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -135,6 +136,19 @@ public record Configuration(
         .filter(input -> input.mapping().kind() != EventKind.REQUESTS)
         .map(Input::topic)
         .collect(Collectors.toSet());
+  }
+
+  /**
+   * Returns the {@code kafka.topic.*} settings, which new internal topics get, without their
+   * prefix.
+   */
+  public Map<String, String> internalTopicConfig() {
+    return kafka.entrySet().stream()
+        .filter(property -> property.getKey().startsWith(StreamsConfig.TOPIC_PREFIX))
+        .collect(
+            Collectors.toMap(
+                property -> property.getKey().substring(StreamsConfig.TOPIC_PREFIX.length()),
+                Map.Entry::getValue));
   }
 
   /** Returns the cluster's address, if one is set. */

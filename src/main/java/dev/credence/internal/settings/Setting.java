@@ -53,6 +53,9 @@ final class Setting {
     Source source = new Source(file, environment);
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
+    // The default of 50 is too few for models that share settings. Values.json bounds what they
+    // expand to.
+    options.setMaxAliasesForCollections(10_000);
     try {
       return new Setting(source, "", 1, new Yaml(options).compose(yaml));
     } catch (MarkedYAMLException e) {

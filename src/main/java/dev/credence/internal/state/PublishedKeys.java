@@ -1,7 +1,10 @@
 package dev.credence.internal.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.credence.internal.decision.Choices;
 import dev.credence.internal.decision.Decider;
+import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.model.Rules;
@@ -14,13 +17,18 @@ import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Request;
 import dev.credence.message.Snapshot;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what shards have published, from their tables of keys. Safe to share between threads. */
 public final class PublishedKeys {
+  /** A grid's point is about 40 bytes of JSON, and the largest legal key has ten million. */
+  private static final int MOST_POINTS = 500_000;
+
   private final Rules rules;
+  private final PosteriorCache withoutGrids = new PosteriorCache(false);
   private final PosteriorCache posteriorCache;
   private final Choices choices;
   private final Decider decider;
@@ -28,8 +36,7 @@ public final class PublishedKeys {
   /** Creates one for tables that are kept under these rules. */
   public PublishedKeys(Rules rules) {
     this.rules = rules;
-    // A query always gets the grid, even where the settings leave it out of the snapshots
-    // topic.
+    // A query gets the grid, even where the settings leave it out of the snapshots topic.
     posteriorCache = new PosteriorCache(true);
     choices = new Choices(posteriorCache);
     decider = new Decider(rules, posteriorCache);
@@ -42,8 +49,14 @@ public final class PublishedKeys {
       return Optional.empty();
     }
     Instant time = Instant.ofEpochMilli(state.publishedAt());
-    List<Snapshot> snapshots =
-        state.arms().stream().map(arm -> posteriorCache.snapshot(state, arm, time)).toList();
+    List<Snapshot> snapshots = new ArrayList<>();
+    int points = 0;
+    for (ArmState arm : state.arms()) {
+      Snapshot snapshot =
+          (points < MOST_POINTS ? posteriorCache : withoutGrids).snapshot(state, arm, time);
+      points += requireNonNullElse(snapshot.estimate().support(), List.of()).size();
+      snapshots.add(snapshot);
+    }
     return Optional.of(new KeyPosteriors(key, snapshots, choices.of(state, null)));
   }
 

@@ -10,16 +10,16 @@ import dev.credence.internal.progress.InputProgress;
 import dev.credence.internal.progress.Stage;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.stores.StoreTable;
-import dev.credence.message.Reject;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 
 /** The {@code attribute} stage: runs an {@link Attributor} over one partition of the trial ids. */
 final class AttributeProcessor implements Processor<Integer, byte[], Integer, byte[]> {
+  /** The name of the node that writes this stage's deltas to the shuffle. */
+  static final String SINK = "attributed";
+
   private static final Duration SLICE = Duration.ofMillis(20);
   private static final long RETRY_MILLIS = 50;
 
@@ -27,7 +27,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   private static final double HEAP_SHARE = 0.12;
 
   private final TopologyContext topology;
-  private final List<Reject> rejects = new ArrayList<>();
+  private EarlyRejects rejects;
   private ProcessorContext<Integer, byte[]> context;
   private Attributor attributor;
   private InputProgress.Task progress;
@@ -42,6 +42,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   public void init(ProcessorContext<Integer, byte[]> context) {
     topology.checkHost(context);
     this.context = context;
+    rejects = new EarlyRejects(Stage.ATTRIBUTE, topology, context);
     Table trials = new StoreTable(context.getStateStore(topology.name(InternalTopic.TRIALS)));
     attributor =
         new Attributor(
@@ -76,14 +77,14 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   }
 
   private void finish(long now) {
-    ShuffleBatch.REJECTS.send(rejects, topology.settings().partitions(), sink(now));
-    rejects.clear();
+    rejects.flush(sink(now), now);
     topology.activity().pendingTrials.put(context.taskId(), attributor.pending());
     expiry.setNoLaterThan(Math.max(attributor.nextExpiry(), now + RETRY_MILLIS), now);
   }
 
   private ShuffleBatch.Sink sink(long now) {
-    return (partition, batch) -> context.forward(new Record<>(partition, batch, now));
+    return (partition, batch) ->
+        context.forward(new Record<>(partition, batch, now), topology.name(SINK));
   }
 
   @Override

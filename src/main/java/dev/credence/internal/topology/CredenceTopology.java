@@ -3,6 +3,7 @@ package dev.credence.internal.topology;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.cluster.StageOffsets;
 import dev.credence.internal.progress.InputProgress;
+import dev.credence.internal.progress.Stage;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import dev.credence.internal.stores.StoreQueries;
@@ -47,18 +48,23 @@ public final class CredenceTopology {
         .forEach(builder::addStateStore);
     KStream<Integer, byte[]> deltas =
         shuffle(exit(read, InternalTopic.DELTAS), InternalTopic.DELTAS);
+    KStream<Integer, byte[]> attributed =
+        shuffle(exit(read, InternalTopic.TRIAL_EVENTS), InternalTopic.TRIAL_EVENTS)
+            .process(
+                () -> new AttributeProcessor(topology),
+                topology.named("attribute"),
+                topology.name(InternalTopic.TRIALS));
+    if (!topology.hosted()) {
+      writeRejects(read, Stage.READ);
+      writeRejects(attributed, Stage.ATTRIBUTE);
+    }
     // The attributors write to the same shuffle as the read stage, so that no trial can
     // overtake a forget that was read before it. Streams knows the name as internal, and
     // prefixes the application id.
-    shuffle(exit(read, InternalTopic.TRIAL_EVENTS), InternalTopic.TRIAL_EVENTS)
-        .process(
-            () -> new AttributeProcessor(topology),
-            topology.named("attribute"),
-            topology.name(InternalTopic.TRIALS))
-        .to(
-            InternalTopic.DELTAS.topic(topology.prefix()),
-            Produced.with(Serdes.Integer(), Serdes.ByteArray(), InternalTopic.toPartitionInKey())
-                .withName(topology.name("attributed")));
+    attributed.to(
+        InternalTopic.DELTAS.topic(topology.prefix()),
+        Produced.with(Serdes.Integer(), Serdes.ByteArray(), InternalTopic.toPartitionInKey())
+            .withName(topology.name(AttributeProcessor.SINK)));
     KStream<String, Object> updated =
         deltas.process(
             () -> new UpdateProcessor(topology),
@@ -156,6 +162,12 @@ public final class CredenceTopology {
     stream.to(
         settings.topic(topic),
         Produced.with(Serdes.String(), serde).withName(topology.name("write-" + topic.label())));
+  }
+
+  private void writeRejects(KStream<Integer, byte[]> from, Stage stage) {
+    from.to(
+        settings.topic(Topic.REJECTS),
+        Produced.with(Serdes.Integer(), Serdes.ByteArray()).withName(EarlyRejects.sinkOf(stage)));
   }
 
   private StoreBuilder<?> store(InternalTopic store) {

@@ -5,11 +5,9 @@ import dev.credence.internal.ingest.EventBatch;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.output.Rejects;
+import dev.credence.internal.progress.Stage;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
-import dev.credence.message.Reject;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +19,13 @@ final class ShuffleWriter {
   private final TopologyContext topology;
   private final ProcessorContext<Integer, byte[]> context;
   private final EventBatch batch;
-  private final List<Reject> rejects = new ArrayList<>();
+  private final EarlyRejects rejects;
   private long events;
 
   ShuffleWriter(TopologyContext topology, ProcessorContext<Integer, byte[]> context) {
     this.topology = topology;
     this.context = context;
+    rejects = new EarlyRejects(Stage.READ, topology, context);
     batch = new EventBatch(topology.settings().rules());
   }
 
@@ -53,8 +52,7 @@ final class ShuffleWriter {
     int partitions = topology.settings().partitions();
     ShuffleBatch.Sink toShards = sink(InternalTopic.DELTAS, now);
     batch.drain(partitions, toShards, sink(InternalTopic.TRIAL_EVENTS, now));
-    ShuffleBatch.REJECTS.send(rejects, partitions, toShards);
-    rejects.clear();
+    rejects.flush(toShards, now);
   }
 
   private ShuffleBatch.Sink sink(InternalTopic topic, long now) {

@@ -18,9 +18,10 @@ export function showDetail({ key, snapshots, choices = [] }, model, alerts) {
     pBest: pBest.get(snapshot.arm),
     isNew: choices.some((choice) => choice.choice === snapshot.arm && choice.new),
   }));
+  const drawable = arms.filter((arm) => arm.probs);
   // The posterior of an arm with next to no trials is so wide that it would flatten all the others.
-  const tried = arms.filter((arm) => !arm.isNew && !arm.mostlyPrior);
-  const likeliest = [...(tried.length > 0 ? tried : arms)].sort((a, b) => (b.pBest ?? 0) - (a.pBest ?? 0)).slice(0, CHARTED_ARMS);
+  const tried = drawable.filter((arm) => !arm.isNew && !arm.mostlyPrior);
+  const likeliest = [...(tried.length > 0 ? tried : drawable)].sort((a, b) => (b.pBest ?? 0) - (a.pBest ?? 0)).slice(0, CHARTED_ARMS);
   const charted = arms.filter((arm) => likeliest.includes(arm));
   charted.forEach((arm, i) => (arm.color = themeColor("series-" + i)));
   const limits = model.alerts.map((alert) => alert.above ?? alert.below);

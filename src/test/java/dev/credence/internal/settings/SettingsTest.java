@@ -8,6 +8,8 @@ import dev.credence.internal.model.Policy;
 import dev.credence.internal.model.Rules;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,5 +130,15 @@ class SettingsTest {
         .hasMessageNotContaining("hunter2");
     assertThatThrownBy(() -> Configuration.parse("http: {token: *hunter2}"))
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void manyModelsMayShareTheirSettingsThroughAnAnchor() {
+    String yaml =
+        IntStream.range(0, 500)
+            .mapToObj(i -> "  - {<<: *m, match: k" + i + "}\n")
+            .collect(
+                Collectors.joining("", "models:\n  - &m {match: first, credibleMass: 0.5}\n", ""));
+    assertThat(Configuration.parse(yaml).rules().modelFor("k499").credibleMass()).isEqualTo(0.5);
   }
 }

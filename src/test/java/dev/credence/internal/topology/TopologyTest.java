@@ -111,4 +111,19 @@ class TopologyTest {
           .containsExactly(tuple("too-large", "credence.requests", 1L));
     }
   }
+
+  @Test
+  void badInputAndUnmatchedRewardsAreNotQueuedAheadOfTheCounts(@TempDir Path folder) {
+    try (Driver driver = new Driver(Driver.service(Configuration.defaults()), folder)) {
+      driver.input("credence.observations").pipeInput("{");
+      driver.input("credence.rewards").pipeInput("{\"trialId\":1}");
+      driver.driver.advanceWallClockTime(Duration.ofHours(2));
+      assertThat(driver.output("credence.rejects", CredenceSerdes.rejects()).readValuesToList())
+          .extracting(Reject::reason)
+          .containsExactly("bad-json", "unmatched-reward");
+      assertThat(driver.driver.producedTopicNames())
+          .anyMatch(topic -> topic.contains("sightings"))
+          .noneMatch(topic -> topic.contains("deltas"));
+    }
+  }
 }
