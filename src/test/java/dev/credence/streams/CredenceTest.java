@@ -12,6 +12,7 @@ import dev.credence.message.Reward;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -54,6 +55,14 @@ class CredenceTest {
       driver.input("sales").pipeInput("2", "bought");
       assertThat(driver.output("counts", Serdes.String()).readKeyValuesToList())
           .containsExactly(KeyValue.pair("home", "1/2"));
+    }
+  }
+
+  @Test
+  void oneStepOfTheTestDriversClockPublishesAllThatIsDue(@TempDir Path folder) {
+    try (Driver driver = new Driver(host(), folder)) {
+      IntStream.range(0, 3000).forEach(i -> driver.input("sales").pipeInput("id" + i, "page" + i));
+      assertThat(driver.output("counts", Serdes.String()).getQueueSize()).isEqualTo(3000);
     }
   }
 

@@ -5,12 +5,13 @@ import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.pacing.Commits;
 import dev.credence.internal.pacing.OneShotTimer;
-import dev.credence.internal.pacing.TimeBudget;
 import dev.credence.internal.progress.InputProgress;
 import dev.credence.internal.progress.Stage;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.stores.StoreTable;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -33,6 +34,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   private InputProgress.Task progress;
   private OneShotTimer expiry;
   private Commits commits;
+  private Function<Duration, BooleanSupplier> budgets;
 
   AttributeProcessor(TopologyContext topology) {
     this.topology = topology;
@@ -53,6 +55,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
             context.currentSystemTimeMs());
     progress = topology.join(Stage.ATTRIBUTE, context);
     commits = topology.commits(context);
+    budgets = topology.budgets();
     expiry = new OneShotTimer(context, this::expire);
     finish(context.currentSystemTimeMs());
   }
@@ -63,7 +66,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
       long now = context.currentSystemTimeMs();
       attributor.accept(record.value(), now, topology.settings().partitions(), sink(now));
       // Expiry gets a turn for each batch, so that it keeps up at any load.
-      attributor.expire(now, progress.forExpiry(), TimeBudget.of(SLICE));
+      attributor.expire(now, progress.forExpiry(), budgets.apply(SLICE));
       topology.pacing().finishedBatch(record.value().length);
       finish(now);
     }
@@ -72,7 +75,7 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   }
 
   private void expire(long now) {
-    attributor.expire(now, progress.forExpiry(), TimeBudget.of(SLICE));
+    attributor.expire(now, progress.forExpiry(), budgets.apply(SLICE));
     finish(now);
   }
 

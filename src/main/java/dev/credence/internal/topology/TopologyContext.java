@@ -3,10 +3,14 @@ package dev.credence.internal.topology;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.pacing.Commits;
 import dev.credence.internal.pacing.Pacing;
+import dev.credence.internal.pacing.TimeBudget;
 import dev.credence.internal.progress.InputProgress;
 import dev.credence.internal.progress.Stage;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 
@@ -52,6 +56,14 @@ record TopologyContext(
   InputProgress.Task join(Stage stage, ProcessorContext<?, ?> context) {
     return (Host.isTestDriver() ? InputProgress.immediate() : progress)
         .join(stage, context.taskId().partition(), context.appConfigs());
+  }
+
+  /**
+   * Returns what limits a turn of background work. The test driver gives only one turn for each
+   * step of its clock, so there a turn lasts until the work is done.
+   */
+  Function<Duration, BooleanSupplier> budgets() {
+    return Host.isTestDriver() ? time -> () -> true : TimeBudget::of;
   }
 
   Commits commits(ProcessorContext<?, ?> context) {

@@ -3,13 +3,14 @@ package dev.credence.internal.topology;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.pacing.Commits;
 import dev.credence.internal.pacing.OneShotTimer;
-import dev.credence.internal.pacing.TimeBudget;
 import dev.credence.internal.progress.InputProgress;
 import dev.credence.internal.progress.Stage;
 import dev.credence.internal.state.Shard;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.stores.StoreTable;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -30,6 +31,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   private OneShotTimer publishing;
   private OneShotTimer answering;
   private Commits commits;
+  private Function<Duration, BooleanSupplier> budgets;
   private boolean publishingLeft;
 
   UpdateProcessor(TopologyContext topology) {
@@ -48,6 +50,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     shard = new Shard(topology.settings().rules(), keys, queues, heapBudget, forwarder, now);
     progress = topology.join(Stage.UPDATE, context);
     commits = topology.commits(context);
+    budgets = topology.budgets();
     publishing = new OneShotTimer(context, this::publish);
     answering = new OneShotTimer(context, this::answer);
     setTimers(now);
@@ -58,7 +61,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     long now = context.currentSystemTimeMs();
     byte[] batch = record.value();
     if (batch.length > 0) {
-      shard.accept(batch, now, progress.forRequests(), TimeBudget.of(SLICE));
+      shard.accept(batch, now, progress.forRequests(), budgets.apply(SLICE));
     }
     topology.pacing().finishedBatch(batch.length);
     progress.readTo(BatchInterceptor.offsetAfter(record, context));
@@ -68,13 +71,13 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   private void answer(long now) {
     if (shard.hasWaiting()) {
       topology.pacing().sawRequest();
-      shard.answerWaiting(now, progress.forRequests(), TimeBudget.of(SLICE));
+      shard.answerWaiting(now, progress.forRequests(), budgets.apply(SLICE));
     }
     finish(now);
   }
 
   private void publish(long now) {
-    shard.publishDue(now, progress.forExpiry(), TimeBudget.of(topology.pacing().publishingTurn()));
+    shard.publishDue(now, progress.forExpiry(), budgets.apply(topology.pacing().publishingTurn()));
     publishingLeft = shard.nextDue() <= now;
     finish(now);
   }
