@@ -25,7 +25,9 @@ public enum Reason {
   /** A request has nothing to choose among. */
   NO_CHOICES,
   /** A reward found no trial within the attribution window. */
-  UNMATCHED_REWARD;
+  UNMATCHED_REWARD,
+  /** Records were deleted from an input, as by its retention, before they were read. */
+  LOST_INPUT;
 
   /** Returns the stable code that rejects carry, such as {@code bad-json}. */
   public String code() {

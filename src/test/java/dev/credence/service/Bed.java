@@ -1,21 +1,24 @@
 package dev.credence.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.credence.internal.cli.Cli;
-import dev.credence.internal.cluster.Clients;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.EventRecords;
+import dev.credence.internal.client.Futures;
+import dev.credence.internal.client.Offsets;
+import dev.credence.internal.client.Tail;
 import dev.credence.internal.cluster.Cluster;
-import dev.credence.internal.cluster.EventRecords;
-import dev.credence.internal.cluster.Futures;
-import dev.credence.internal.cluster.Offsets;
-import dev.credence.internal.cluster.Tail;
 import dev.credence.internal.output.JsonInput;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
+import dev.credence.message.Decision;
 import dev.credence.message.Event;
+import dev.credence.message.Request;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,12 +29,15 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -58,6 +64,9 @@ final class Bed implements AutoCloseable {
   private final Map<Topic, List<ConsumerRecord<byte[], byte[]>>> records =
       new EnumMap<>(Topic.class);
   private Configuration settings;
+
+  /** The port of the next instance. */
+  int httpPort;
 
   Bed(Path folder, String servers, String yaml) {
     this.folder = folder;
@@ -103,12 +112,16 @@ final class Bed implements AutoCloseable {
   }
 
   Child launch(String dataDir) {
-    return launch(dataDir, Child.USUAL_HEAP);
+    return launch(dataDir, Child.USUAL_HEAP, List.of());
   }
 
-  Child launch(String dataDir, String heap) {
+  Child launch(String dataDir, String heap, List<String> through) {
     Child child =
-        Child.credence(heap, folder, withSettings("run", "--http-port=0", "--data-dir=" + dataDir));
+        Child.credence(
+            through,
+            heap,
+            folder,
+            withSettings("run", "--http-port=" + httpPort, "--data-dir=" + dataDir));
     children.add(child);
     return child;
   }
@@ -138,6 +151,54 @@ final class Bed implements AutoCloseable {
         .map(event -> producer.send(EventRecords.of(settings, event)))
         .toList()
         .forEach(sent -> Futures.await(sent, "send"));
+  }
+
+  /** Sends values with no keys, in order, and waits. */
+  void sendTo(String topic, int partition, String... values) {
+    Stream.of(values)
+        .map(
+            value ->
+                producer.send(new ProducerRecord<>(topic, partition, null, value.getBytes(UTF_8))))
+        .toList()
+        .forEach(sent -> Futures.await(sent, "send"));
+  }
+
+  void createTopic(String topic, int partitions, Map<String, String> config) {
+    Futures.await(
+        admin
+            .createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(config)))
+            .all(),
+        "create");
+    new Offsets(admin, name).awaitLeaders(List.of(topic));
+  }
+
+  void deleteTopic(String topic) {
+    Futures.await(admin.deleteTopics(List.of(topic)).all(), "delete");
+  }
+
+  /** Does what Kafka does a week after the last instance has stopped. */
+  void expireOffsets() {
+    eventually(
+        () ->
+            assertThat(admin.deleteConsumerGroups(List.of(name)).all())
+                .succeedsWithin(Duration.ofSeconds(10)));
+  }
+
+  /** Asks for a decision, waits for it, and returns the mean that it saw for the arm "a". */
+  double decide(String key) {
+    String id = UUID.randomUUID().toString();
+    send(Request.of(key).withId(id).withArms(List.of("a")).explained());
+    Supplier<Optional<Decision>> answer =
+        () ->
+            read(Topic.DECISIONS, Decision.class).stream()
+                .filter(decision -> decision.id().equals(id))
+                .findAny();
+    eventually(() -> assertThat(answer.get()).as(this::outputs).isPresent());
+    return requireNonNull(requireNonNull(answer.get().orElseThrow().choices()).get(0).mean());
+  }
+
+  private String outputs() {
+    return children.stream().map(Child::output).collect(Collectors.joining());
   }
 
   /** Sends a value with no key, and does not wait. */
@@ -184,9 +245,7 @@ final class Bed implements AutoCloseable {
               backwards.add(key + " from " + before + " to " + now);
             }
           }
-          assertThat(latest)
-              .as(() -> children.stream().map(Child::output).collect(Collectors.joining()))
-              .isEqualTo(expected);
+          assertThat(latest).as(this::outputs).isEqualTo(expected);
         };
     eventually(check::run);
     await().pollDelay(SETTLING).until(() -> true);

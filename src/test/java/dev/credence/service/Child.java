@@ -40,7 +40,7 @@ final class Child implements AutoCloseable {
     }
   }
 
-  private static Child onJava(Path folder, String heap, List<String> arguments) {
+  private static List<String> onJava(String heap, List<String> arguments) {
     // The quick compiler alone starts faster, and these processes are short-lived.
     List<String> command =
         new ArrayList<>(
@@ -50,7 +50,7 @@ final class Child implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC"));
     command.addAll(arguments);
-    return new Child(folder, command);
+    return command;
   }
 
   /** Runs the launcher of an installation. */
@@ -63,28 +63,32 @@ final class Child implements AutoCloseable {
 
   /** Runs the application jar. */
   static Child credence(Path folder, String... arguments) {
-    return credence(USUAL_HEAP, folder, arguments);
+    return credence(List.of(), USUAL_HEAP, folder, arguments);
   }
 
-  static Child credence(String heap, Path folder, String... arguments) {
-    return onJava(
-        folder,
-        heap,
-        Stream.concat(
-                Stream.of("-jar", Path.of("target/credence-app.jar").toAbsolutePath().toString()),
-                Stream.of(arguments))
-            .toList());
+  /**
+   * Runs the application jar through a command, such as {@code env}, that ends by running its
+   * arguments.
+   */
+  static Child credence(List<String> through, String heap, Path folder, String... arguments) {
+    List<String> command = new ArrayList<>(through);
+    command.addAll(
+        onJava(
+            heap, List.of("-jar", Path.of("target/credence-app.jar").toAbsolutePath().toString())));
+    command.addAll(List.of(arguments));
+    return new Child(folder, command);
   }
 
   /** Runs a class from the tests' class path. */
   static Child java(Path folder, String mainClass, List<String> arguments) {
-    return onJava(
+    return new Child(
         folder,
-        USUAL_HEAP,
-        Stream.concat(
-                Stream.of("-cp", System.getProperty("java.class.path"), mainClass),
-                arguments.stream())
-            .toList());
+        onJava(
+            USUAL_HEAP,
+            Stream.concat(
+                    Stream.of("-cp", System.getProperty("java.class.path"), mainClass),
+                    arguments.stream())
+                .toList()));
   }
 
   String output() {
@@ -122,6 +126,10 @@ final class Child implements AutoCloseable {
 
   boolean isAlive() {
     return process.isAlive();
+  }
+
+  Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow();
   }
 
   long pid() {

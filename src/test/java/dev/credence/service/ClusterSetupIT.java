@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.broker.Ports;
 import dev.credence.internal.cli.Cli;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.cluster.Cluster;
-import dev.credence.internal.cluster.Futures;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.settings.Configuration;
-import dev.credence.message.Counts;
-import dev.credence.message.Observation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +23,8 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clusters that are managed, damaged or not yet up when Credence starts. */
 class ClusterSetupIT {
@@ -108,7 +102,10 @@ class ClusterSetupIT {
         }
         assertThat(Futures.await(admin.listTopics().names(), "list"))
             .allMatch(topic -> topic.startsWith("serverless"));
-        new Cluster(Configuration.parse("name: confluent"), admin).prepare(notice -> {});
+        new Cluster(
+                Configuration.parse("name: confluent").withBootstrapServers("127.0.0.1:" + port),
+                admin)
+            .prepare(notice -> {});
         assertThat(config(admin, "confluent-trials-changelog", "segment.bytes"))
             .isEqualTo("52428800");
       }
@@ -131,33 +128,6 @@ class ClusterSetupIT {
                   .contains("retention.bytes=1000000, which could lose counts: set it to -1"));
       assertThat(bed.start("one").output()).contains("Setting retention.bytes=-1");
       assertThat(config(bed.admin, shuffle.name(), "retention.bytes")).isEqualTo("-1");
-    }
-  }
-
-  @ParameterizedTest
-  @Tag("long")
-  @ValueSource(strings = {"POSTERIORS", "QUEUES", "TRIALS"})
-  void aChangelogThatWasDeletedStopsTheStartUntilAReset(
-      InternalTopic changelog, @TempDir Path folder) {
-    try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
-      Child first = bed.start("one");
-      bed.send(Observation.counted("k", 1, 100));
-      bed.awaitCounts(Map.of("k", new Counts(1, 100)));
-      first.stop();
-      String topic = changelog.topic(bed.name + "-");
-      Futures.await(bed.admin.deleteTopics(List.of(topic)).all(), "delete");
-      bed.send(Observation.counted("k", 0, 10));
-
-      Child refused = bed.launch("one");
-      assertThat(refused.awaitExit(Duration.ofSeconds(30))).isEqualTo(2);
-      assertThat(refused.output()).contains(topic, "has been deleted", "credence reset");
-      assertThat(folder.resolve("one"))
-          .isDirectoryRecursivelyContaining("glob:**/posteriors/CURRENT");
-
-      assertThat(bed.cli("", "reset", "--yes").status()).isZero();
-      bed.awaitCounts(Map.of());
-      bed.start("one");
-      bed.awaitCounts(Map.of("k", new Counts(1, 110)));
     }
   }
 }

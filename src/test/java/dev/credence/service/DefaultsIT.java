@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.credence.internal.cli.Cli;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;

@@ -3,7 +3,7 @@ package dev.credence.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.config.Settings;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Topic;
 import dev.credence.kafka.CredenceSerdes;
 import dev.credence.message.Counts;

@@ -3,8 +3,8 @@ package dev.credence.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.internal.cluster.Futures;
-import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.client.Futures;
+import dev.credence.internal.client.Tail;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;

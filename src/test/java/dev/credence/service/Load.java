@@ -109,6 +109,12 @@ final class Load implements AutoCloseable {
     }
   }
 
+  /** Stops, and adds what the test has sent by itself. */
+  void expectAlso(String recordKey, Counts counts) throws InterruptedException {
+    close();
+    sent.merge(recordKey, counts, Counts::plus);
+  }
+
   /** Stops, and checks that every event counted once and every request has one decision. */
   void verify() throws InterruptedException {
     close();

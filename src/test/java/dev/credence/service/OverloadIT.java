@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
 import dev.credence.message.Event;
@@ -24,15 +24,53 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Legal requests that together ask for more than an instance has. Its heap is 512 MB. */
+/**
+ * Legal records and requests that together ask for more than an instance has. Its heap is 512 MB.
+ */
 @Tag("long")
 class OverloadIT {
   private static Child start(Bed bed) {
-    return bed.launch("one", "512m").awaitRunning();
+    return bed.launch("one", "512m", List.of()).awaitRunning();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"60000,20000,value", "3000,500000,value", "3000,500000,header"})
+  void aBacklogThatIsSmallOnlyWhileCompressedIsCountedWhole(
+      int records, int bytes, String place, @TempDir Path folder) {
+    String padding = "x".repeat(bytes);
+    byte[] value =
+        "{\"key\":1,\"outcome\":1,\"more\":\"%s\"}"
+            .formatted(place.equals("value") ? padding : "")
+            .getBytes(UTF_8);
+    List<Header> headers =
+        place.equals("header")
+            ? List.of(new RecordHeader("more", padding.getBytes(UTF_8)))
+            : List.of();
+    try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
+      try (Producer<byte[], byte[]> producer =
+          bed.clients.producer(
+              Map.of("compression.type", "zstd", "batch.size", 1_000_000, "linger.ms", 50))) {
+        for (int i = 0; i < records; i++) {
+          Future<?> unused =
+              producer.send(
+                  new ProducerRecord<>(
+                      bed.topic(Topic.OBSERVATIONS), i % 3, (byte[]) null, value, headers));
+        }
+      }
+      Child instance = start(bed);
+      bed.awaitCounts(Map.of("1", new Counts(records, records)));
+      assertThat(instance.output()).doesNotContain("failed");
+    }
   }
 
   @Test

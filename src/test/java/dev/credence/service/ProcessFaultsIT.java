@@ -3,7 +3,7 @@ package dev.credence.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.broker.Ports;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.settings.Topic;
 import java.nio.file.Path;

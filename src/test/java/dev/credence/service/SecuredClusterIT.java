@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.broker.Ports;
 import dev.credence.internal.cli.Cli;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Futures;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package dev.credence.service;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.EventRecords;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.EventRecords;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.message.Observation;
 import java.io.File;

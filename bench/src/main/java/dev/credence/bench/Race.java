@@ -2,9 +2,10 @@ package dev.credence.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.credence.internal.cluster.Offsets;
-import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.client.Offsets;
+import dev.credence.internal.client.Tail;
 import dev.credence.internal.cluster.TopicPlan;
+import dev.credence.internal.progress.Stage;
 import dev.credence.internal.settings.Configuration;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.credence.bench;
 
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.Futures;
-import dev.credence.internal.cluster.Offsets;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.Futures;
+import dev.credence.internal.client.Offsets;
 import dev.credence.internal.settings.Configuration;
 import java.io.IOException;
 import java.nio.file.Files;

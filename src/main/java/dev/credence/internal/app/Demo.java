@@ -3,9 +3,9 @@ package dev.credence.internal.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.EventRecords;
-import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.EventRecords;
+import dev.credence.internal.client.Tail;
 import dev.credence.internal.output.JsonInput;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;

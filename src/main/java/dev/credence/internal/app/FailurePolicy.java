@@ -1,7 +1,7 @@
 package dev.credence.internal.app;
 
-import dev.credence.internal.cluster.ClusterProblem;
-import dev.credence.internal.storage.NewerFormat;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.storage.UnusableState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -24,7 +24,7 @@ final class FailurePolicy implements StreamsUncaughtExceptionHandler {
   private static final List<Class<? extends Throwable>> HOPELESS =
       List.of(
           Error.class,
-          NewerFormat.class,
+          UnusableState.class,
           AuthenticationException.class,
           AuthorizationException.class,
           FencedInstanceIdException.class,

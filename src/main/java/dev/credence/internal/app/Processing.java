@@ -1,18 +1,18 @@
 package dev.credence.internal.app;
 
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.ClusterProblem;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Futures;
+import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.topology.CredenceTopology;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
 
 /** The running topology, with its local state. */
 final class Processing implements AutoCloseable {
@@ -20,24 +20,25 @@ final class Processing implements AutoCloseable {
 
   private final StateFolder state;
   private final CredenceTopology credence;
-  private final WatchedClients clients = new WatchedClients();
+  private final GroupClients clients;
   private final KafkaStreams streams;
   private final CompletableFuture<Void> running = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private volatile boolean restartWanted;
 
   Processing(
-      Configuration settings, StateFolder state, String advertised, Consumer<String> notices) {
+      Configuration settings,
+      StreamsConfig config,
+      GroupClients clients,
+      StateFolder state,
+      Consumer<String> notices) {
     this.state = state;
+    this.clients = clients;
     StreamsBuilder builder = new StreamsBuilder();
-    credence = CredenceTopology.service(builder, settings);
-    streams =
-        new Clients(settings)
-            .open(
-                () ->
-                    new KafkaStreams(
-                        builder.build(),
-                        StreamsProperties.of(settings, state, advertised),
-                        clients));
+    credence =
+        CredenceTopology.service(
+            builder, settings, topic -> clients.assignments().held().contains(topic));
+    streams = new Clients(settings).open(() -> new KafkaStreams(builder.build(), config, clients));
     streams.setUncaughtExceptionHandler(new FailurePolicy(notices, this::fail));
     streams.setStateListener(
         (now, before) -> {
@@ -51,20 +52,38 @@ final class Processing implements AutoCloseable {
         });
   }
 
-  private void fail(Throwable cause) {
-    // Streams is about to close its other threads by itself.
-    setInDoubt(true);
-    running.completeExceptionally(cause);
-    ended.completeExceptionally(cause);
+  /** Ends the waits with a fault that cannot heal. */
+  void fail(Throwable cause) {
+    try {
+      // Streams may be about to close its other threads by itself.
+      state.setInDoubt(true);
+    } finally {
+      running.completeExceptionally(cause);
+      ended.completeExceptionally(cause);
+    }
   }
 
-  /** Returns once the topology is processing. */
+  /** Ends the waits, and asks for this to be closed and for another to be started. */
+  void restart() {
+    restartWanted = true;
+    running.complete(null);
+    ended.complete(null);
+  }
+
+  boolean wantsRestart() {
+    return restartWanted;
+  }
+
+  /** Returns once the topology is processing, or a restart is wanted. */
   void start() {
     streams.start();
     Futures.await(running, "Credence cannot start");
   }
 
-  /** Returns when this is closed, or throws {@link ClusterProblem} for a fault that cannot heal. */
+  /**
+   * Returns when this is closed or a restart is wanted, or throws {@link ClusterProblem} for a
+   * fault that cannot heal.
+   */
   void awaitEnd() {
     Futures.await(ended, "Credence cannot go on");
   }
@@ -79,21 +98,13 @@ final class Processing implements AutoCloseable {
 
   @Override
   public void close() {
-    setInDoubt(true);
+    state.setInDoubt(true);
     boolean closed =
         streams.close(
             CloseOptions.timeout(CLOSE_TIMEOUT)
                 .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
-    setInDoubt(!closed || !clients.allCommitted());
+    state.setInDoubt(!closed || !clients.allCommitted());
     running.complete(null);
     ended.complete(null);
-  }
-
-  private void setInDoubt(boolean inDoubt) {
-    try {
-      state.setInDoubt(inDoubt);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

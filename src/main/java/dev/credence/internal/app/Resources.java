@@ -1,6 +1,7 @@
 package dev.credence.internal.app;
 
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.client.ClusterProblem;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
@@ -16,11 +17,37 @@ public final class Resources implements AutoCloseable {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
   private boolean closed;
 
-  /** Returns parts that are also closed when the process is told to end, as by Ctrl-C. */
-  public static Resources closedOnExit() {
+  private volatile boolean processIsEnding;
+
+  /** Work that opens resources. */
+  public interface Job {
+    void run(Resources resources) throws IOException, InterruptedException;
+  }
+
+  /**
+   * Runs a job, and closes what it opened when it ends or when the process is told to, as by
+   * Ctrl-C.
+   */
+  public static void runUntilExit(Job job) throws IOException, InterruptedException {
     Resources resources = new Resources();
-    Runtime.getRuntime().addShutdownHook(new Thread(resources::close, "credence-shutdown"));
-    return resources;
+    try {
+      Runtime.getRuntime().addShutdownHook(new Thread(resources::closeOnExit, "credence-shutdown"));
+    } catch (IllegalStateException alreadyEnding) {
+      return;
+    }
+    try (resources) {
+      job.run(resources);
+    } catch (RuntimeException e) {
+      // A job whose parts are closed under it fails in any number of ways, and none is news.
+      if (!resources.processIsEnding) {
+        throw e;
+      }
+    }
+  }
+
+  private void closeOnExit() {
+    processIsEnding = true;
+    close();
   }
 
   /** Opens a resource. A close waits for this, so one that is half open is never left behind. */

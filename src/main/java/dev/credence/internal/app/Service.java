@@ -2,27 +2,42 @@ package dev.credence.internal.app;
 
 import dev.credence.internal.broker.EmbeddedBroker;
 import dev.credence.internal.broker.Ports;
-import dev.credence.internal.cluster.Clients;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Offsets;
 import dev.credence.internal.cluster.Cluster;
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.cluster.Positions;
+import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.http.ApiServer;
 import dev.credence.internal.settings.BadSettings;
 import dev.credence.internal.settings.Configuration;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.streams.StreamsConfig;
 
 /** One running instance. */
 public final class Service {
   private final Configuration settings;
-  private final Processing processing;
+  private final StateFolder state;
+  private final Resources resources;
+  private final Consumer<String> notices;
+  private Run run;
 
-  private Service(Configuration settings, Processing processing) {
+  /** All that a restart replaces. */
+  private record Run(Resources parts, Processing processing) {}
+
+  private Service(
+      Configuration settings, StateFolder state, Resources resources, Consumer<String> notices) {
     this.settings = settings;
-    this.processing = processing;
+    this.state = state;
+    this.resources = resources;
+    this.notices = notices;
+    run = startRun();
   }
 
   /**
@@ -34,21 +49,45 @@ public final class Service {
     StateFolder state = resources.open(() -> new StateFolder(given.dataDir()));
     Configuration settings =
         withCluster(given, kafkaPort, resources).withHttpPort(Ports.orAnyFree(given.http().port()));
-    Admin connected = awaitCluster(new Clients(settings), notices);
-    Admin admin = resources.open(() -> connected);
-    try {
-      state.open(new Cluster(settings, admin).prepare(notices));
-    } catch (IOException e) {
-      throw new ClusterProblem("cannot use the data folder " + settings.dataDir(), e);
+    return new Service(settings, state, resources, notices);
+  }
+
+  private Run startRun() {
+    Resources parts = resources.open(Resources::new);
+    Clients clients = new Clients(settings);
+    StreamsConfig config =
+        clients.open(() -> StreamsProperties.of(settings, state, advertised(settings.http())));
+    Positions positions;
+    try (Admin admin = awaitCluster(clients, notices)) {
+      Cluster cluster = new Cluster(settings, admin);
+      positions = cluster.prepare(notices);
+      cluster.removePredecessorIfInputsChanged(
+          String.valueOf(config.originals().get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)));
+      state.open(
+          new TreeMap<>(positions.stateTopics()).values().toString(), cluster.tombstoneLifetime());
     }
+    Admin admin = parts.open(clients::impatientAdmin);
+    GroupClients group =
+        new GroupClients(
+            settings,
+            new Offsets(admin, settings.name()),
+            positions,
+            config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG),
+            notices);
     Processing processing =
-        resources.open(() -> new Processing(settings, state, advertised(settings.http()), notices));
-    resources.open(
+        parts.open(() -> new Processing(settings, config, group, state, notices));
+    parts.open(() -> new Watchdog(processing, group, state, notices));
+    parts.open(
         () ->
             new ApiServer(
-                settings, state.instanceId(), processing.credence(), processing.streams(), admin));
+                settings,
+                state.instanceId(),
+                processing.credence(),
+                processing.streams(),
+                admin,
+                group));
     processing.start();
-    return new Service(settings, processing);
+    return new Run(parts, processing);
   }
 
   /** A service outlasts a broker that is slow to start, or is down for a while. */
@@ -104,6 +143,11 @@ public final class Service {
 
   /** Returns when the service is stopped, or throws {@link ClusterProblem} if it fails for good. */
   public void awaitEnd() {
-    processing.awaitEnd();
+    run.processing.awaitEnd();
+    while (run.processing.wantsRestart()) {
+      run.parts.close();
+      run = startRun();
+      run.processing.awaitEnd();
+    }
   }
 }

@@ -2,7 +2,6 @@ package dev.credence.internal.app;
 
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.stores.BoundedRocksDb;
-import dev.credence.internal.topology.BatchInterceptor;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -65,7 +64,7 @@ final class StreamsProperties {
     // Queries see only committed state, and a crash does not cost the local stores.
     config.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
     config.put(StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG, "READ_COMMITTED");
-    BatchInterceptor.install(config, settings.mappingsByTopic().keySet());
+
     return new StreamsConfig(config);
   }
 }

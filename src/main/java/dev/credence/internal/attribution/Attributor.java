@@ -1,5 +1,6 @@
 package dev.credence.internal.attribution;
 
+import dev.credence.internal.ingest.AttributedChange;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.ingest.DeltaSums;
 import dev.credence.internal.ingest.EventBatch;
@@ -44,22 +45,34 @@ public final class Attributor {
     this.rules = rules;
     this.rejects = rejects;
     forgotten = new ForgottenKeys(rules, table, now);
-    store = new TrialStore(table, rules.attribution(), forgotten, heapBudget);
+    store = new TrialStore(table, rules.attribution(), forgotten, heapBudget, now);
     findNextExpiry();
   }
 
-  /** Takes a shuffle record from an {@link EventBatch}, and sends on what it changes. */
-  public void accept(byte[] batch, long now, int partitions, ShuffleBatch.Sink shards) {
-    if (ShuffleBatch.FORGETS.isKindOf(batch)) {
-      ShuffleBatch.FORGETS.unpack(batch).forEach(forget -> forget(forget, now));
-    } else {
-      ShuffleBatch.CHANGES.send(
-          match(ShuffleBatch.TRIAL_EVENTS.unpack(batch), now), partitions, shards);
-    }
+  /**
+   * Takes a shuffle record that an {@link EventBatch} sent to this partition, and sends on what it
+   * changes.
+   */
+  public void accept(
+      int partition, byte[] batch, long now, int partitions, ShuffleBatch.Sink shards) {
+    List<Change> changes =
+        ShuffleBatch.FORGETS.isKindOf(batch)
+            ? forget(ShuffleBatch.FORGETS.unpack(batch), now)
+            : match(ShuffleBatch.TRIAL_EVENTS.unpack(batch), now);
+    ShuffleBatch.ATTRIBUTED.send(
+        changes.stream().map(change -> new AttributedChange(partition, change)).toList(),
+        partitions,
+        shards);
   }
 
-  public void forget(ForgetNotice forget, long now) {
-    forgotten.add(forget, now);
+  /** Forgets the trials that have arrived so far, and returns the confirmations for the shards. */
+  public List<Change> forget(List<ForgetNotice> forgets, long now) {
+    List<Change> confirmations = new ArrayList<>();
+    for (ForgetNotice forget : forgets) {
+      forgotten.add(forget, store.lastBlock(), now);
+      confirmations.add(new Change.Deletion(forget.key(), forget.arm(), Change.FENCED));
+    }
+    return confirmations;
   }
 
   public List<Change> match(List<TrialEvent> trialEvents, long now) {

@@ -13,14 +13,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers up to which read order a key or an arm was forgotten. A shard uses that to drop a trial
- * that was still on its way, and an attributor to let a forgotten trial's id count again.
+ * Remembers how far a key or an arm was forgotten, in some order of arrival. An attributor goes by
+ * the numbers of its blocks, and lets the ids in those count again. A shard goes by the first
+ * release's read orders, and drops what that release left on its way.
  */
 public final class ForgottenKeys {
   private static final int PAGE = 256;
 
   /** The latest forget of one key or arm. The first release stored no {@code writtenAt}. */
-  private record LastForget(long readOrder, long madeAt, long writtenAt) {
+  private record LastForget(long order, long madeAt, long writtenAt) {
     static final LastForget NONE = new LastForget(0, 0, 0);
 
     static LastForget read(byte @Nullable [] row) {
@@ -32,16 +33,12 @@ public final class ForgottenKeys {
     }
 
     byte[] toBytes() {
-      return Packer.of(Format.LAST_FORGET)
-          .number(readOrder)
-          .number(madeAt)
-          .number(writtenAt)
-          .toBytes();
+      return Packer.of(Format.LAST_FORGET).number(order).number(madeAt).number(writtenAt).toBytes();
     }
 
     LastForget latest(LastForget other) {
       return new LastForget(
-          Math.max(readOrder, other.readOrder),
+          Math.max(order, other.order),
           Math.max(madeAt, other.madeAt),
           Math.max(writtenAt, other.writtenAt));
     }
@@ -65,22 +62,21 @@ public final class ForgottenKeys {
     any = !page().isEmpty();
   }
 
-  public void add(ForgetNotice forget, long now) {
-    byte[] rowKey =
-        forget.arm() == null
-            ? Section.FORGOTTEN.key(forget.key())
-            : Section.FORGOTTEN.key(forget.key(), forget.arm());
+  public void add(ForgetNotice forget, long order, long now) {
+    byte[] rowKey = Section.FORGOTTEN.keyOf(forget.key(), forget.arm());
     table.put(
         rowKey,
-        new LastForget(forget.readOrder(), now, forget.writtenAt())
+        new LastForget(order, now, forget.writtenAt())
             .latest(LastForget.read(table.get(rowKey)))
             .toBytes());
     any = true;
   }
 
-  /** Returns true if an arm's evidence with this read order was read before a forget of the arm. */
-  public boolean covers(String key, String arm, long readOrder) {
-    return readOrder != Change.IN_ORDER && readOrder <= lastForgetOf(key, arm).readOrder;
+  /**
+   * Returns true if an arm's evidence at this place in the order came before a forget of the arm.
+   */
+  public boolean covers(String key, String arm, long order) {
+    return order != Change.IN_ORDER && order <= lastForgetOf(key, arm).order;
   }
 
   /** Returns true if the arm was forgotten by a record that was written after this time. */

@@ -95,10 +95,7 @@ final class TrialRow {
   }
 
   Result add(TrialEvent event, long block, Counter counter) {
-    if (isForgotten(event)) {
-      return Result.ABSORBED;
-    }
-    changed |= entries.removeIf(entry -> isForgotten(entry.event));
+    changed |= entries.removeIf(this::isForgotten);
     return event.match(
         trial -> addTrial(trial, block, counter), reward -> addReward(reward, block, counter));
   }
@@ -133,7 +130,7 @@ final class TrialRow {
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).event instanceof TrialEvent.PendingReward reward
           && reward.names(trial)
-          && !isSpent(reward, trial)) {
+          && !isSpent(reward, entries.get(i).block, trial)) {
         long delay = entry.delayOf(reward);
         matched |= attribution.matches(delay);
         replace(i, attribution.matches(delay) ? reward.withMatch() : reward.withMiss(delay));
@@ -162,17 +159,19 @@ final class TrialRow {
     return keep(reward, block);
   }
 
-  private boolean isForgotten(TrialEvent event) {
-    return event instanceof TrialEvent.Trial trial
-        && forgotten.covers(trial.key(), trial.arm(), trial.readOrder());
+  private boolean isForgotten(Entry entry) {
+    return entry.event instanceof TrialEvent.Trial trial
+        && forgotten.covers(trial.key(), trial.arm(), entry.block);
   }
 
   /**
-   * A reward that counted before a forget was deleted with its trial. The records' timestamps
-   * decide what came before, because a reward that is sent again may overtake the forget.
+   * A reward that counted before a forget was deleted with its trial. One that is sent again may
+   * overtake the forget, as it is on another topic, and only the records' timestamps can tell that.
    */
-  private boolean isSpent(TrialEvent.PendingReward reward, TrialEvent.Trial trial) {
-    return reward.matched() && forgotten.since(trial.key(), trial.arm(), reward.writtenAt());
+  private boolean isSpent(TrialEvent.PendingReward reward, long block, TrialEvent.Trial trial) {
+    return reward.matched()
+        && forgotten.covers(trial.key(), trial.arm(), block)
+        && forgotten.since(trial.key(), trial.arm(), reward.writtenAt());
   }
 
   private void flip(int index, TrialEvent.Trial trial, Counter counter) {

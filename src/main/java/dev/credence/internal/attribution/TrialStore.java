@@ -47,14 +47,23 @@ final class TrialStore {
   private final StoredQueue blocks;
   private final IdIndex index;
   private final List<Entry> openBlock = new ArrayList<>();
+  private final long openedAt;
+  private final long firstOwnBlock;
   private long size;
 
-  TrialStore(Table table, AttributionWindow attribution, ForgottenKeys forgotten, long heapBudget) {
+  TrialStore(
+      Table table,
+      AttributionWindow attribution,
+      ForgottenKeys forgotten,
+      long heapBudget,
+      long now) {
     this.table = table;
     this.attribution = attribution;
     this.forgotten = forgotten;
     blocks = new StoredQueue(table, Section.ARRIVALS);
     index = new IdIndex(heapBudget);
+    openedAt = now;
+    firstOwnBlock = blocks.next();
     for (long block = blocks.first(); block < blocks.next(); block++) {
       for (Entry entry : entriesOf(block)) {
         // Nothing but the index can find a lone trial.
@@ -115,15 +124,23 @@ final class TrialStore {
     }
   }
 
+  /** Returns the number of the newest block that has been written, or 0. */
+  long lastBlock() {
+    return blocks.next() - 1;
+  }
+
   long size() {
     return size;
   }
 
   /** Returns when the oldest block was written, if there is one. */
   OptionalLong oldestArrival() {
-    return blocks.isEmpty()
-        ? OptionalLong.empty()
-        : OptionalLong.of(new Unpacker(Format.TRIAL_BLOCK, blocks.get(blocks.first())).number());
+    if (blocks.isEmpty()) {
+      return OptionalLong.empty();
+    }
+    long written = new Unpacker(Format.TRIAL_BLOCK, blocks.get(blocks.first())).number();
+    // A block that a fast clock dated would otherwise hold up the expiry of all that follow it.
+    return OptionalLong.of(blocks.first() < firstOwnBlock ? Math.min(written, openedAt) : written);
   }
 
   /** Drops the oldest block, and reports the rewards in it that never found a trial. */

@@ -2,8 +2,9 @@ package dev.credence.internal.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.client.ClusterProblem;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -11,10 +12,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /** One KRaft node on the loopback address, which keeps its data across restarts. */
@@ -93,6 +97,7 @@ public final class EmbeddedBroker implements AutoCloseable {
           "PLAINTEXT://" + HOST + ":" + clientPort + "," + CONTROLLER + "://" + controller);
       config.putAll(overrides);
       config.putIfAbsent("controller.quorum.voters", nodeId(config) + "@" + controller);
+      explainFatalFaults(dataDir);
       if (hasData(dataDir)) {
         PredecessorFence.run(logs, nodeId(config), HOST + ":" + Ports.orAnyFree(0));
       } else {
@@ -107,6 +112,43 @@ public final class EmbeddedBroker implements AutoCloseable {
           ? problem
           : new ClusterProblem("cannot start the embedded broker in " + dataDir, e);
     }
+  }
+
+  /**
+   * Returns the properties under which other machines reach the broker at an address, and this one
+   * still does at its port.
+   */
+  public static Map<String, String> sharing(int port, String address) {
+    Matcher shared = Pattern.compile("[\\w.-]+:(\\d{1,5})").matcher(address);
+    if (!shared.matches() || port == 0 || shared.group(1).equals(String.valueOf(port))) {
+      throw new IllegalArgumentException(
+          "--share-as takes HOST:PORT, and needs a fixed --kafka-port that is another port");
+    }
+    String controller = HOST + ":" + Ports.anyFreeBut(port, Integer.parseInt(shared.group(1)));
+    return Map.of(
+        "controller.quorum.voters",
+        nodeId(SINGLE_NODE) + "@" + controller,
+        "listeners",
+        "PLAINTEXT://:%d,SHARED://:%s,%s://%s"
+            .formatted(port, shared.group(1), CONTROLLER, controller),
+        "advertised.listeners",
+        "PLAINTEXT://%s:%d,SHARED://%s".formatted(HOST, port, address),
+        "listener.security.protocol.map",
+        "PLAINTEXT:PLAINTEXT,SHARED:PLAINTEXT," + CONTROLLER + ":PLAINTEXT");
+  }
+
+  /** Kafka ends the process when it cannot write, and says why only in its log. */
+  private static void explainFatalFaults(Path dataDir) {
+    Exit.Procedure explainAndHalt =
+        (status, message) -> {
+          System.err.println(
+              "credence: the embedded broker cannot go on: "
+                  + Disk.problemOf(dataDir)
+                      .orElse(requireNonNullElse(message, "set CREDENCE_LOG=error to see why")));
+          Runtime.getRuntime().halt(1);
+        };
+    Exit.setHaltProcedure(explainAndHalt);
+    Exit.setExitProcedure(explainAndHalt);
   }
 
   /** Returns true if a broker has run in this folder. */

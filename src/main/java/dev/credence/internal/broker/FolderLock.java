@@ -1,6 +1,6 @@
 package dev.credence.internal.broker;
 
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.client.ClusterProblem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

@@ -3,6 +3,7 @@ package dev.credence.internal.broker;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Ports on the loopback address. */
@@ -27,10 +28,10 @@ public final class Ports {
     }
   }
 
-  /** Returns a free port other than one that has been chosen but is not yet listened on. */
-  static int anyFreeBut(int chosen) {
+  /** Returns a free port other than those that have been chosen but are not yet listened on. */
+  static int anyFreeBut(Integer... chosen) {
     return IntStream.generate(() -> orAnyFree(0))
-        .filter(port -> port != chosen)
+        .filter(port -> !List.of(chosen).contains(port))
         .findFirst()
         .orElseThrow();
   }

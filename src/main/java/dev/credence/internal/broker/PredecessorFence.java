@@ -1,6 +1,6 @@
 package dev.credence.internal.broker;
 
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.client.ClusterProblem;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

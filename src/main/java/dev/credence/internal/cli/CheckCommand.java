@@ -1,8 +1,8 @@
 package dev.credence.internal.cli;
 
-import dev.credence.internal.cluster.Clients;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.cluster.Cluster;
-import dev.credence.internal.cluster.ClusterProblem;
 import dev.credence.internal.cluster.TopicPlan;
 import dev.credence.internal.options.ClusterOptions;
 import dev.credence.internal.settings.Configuration;
@@ -10,6 +10,7 @@ import dev.credence.internal.terminal.Terminal;
 import dev.credence.internal.terminal.TextTable;
 import dev.credence.internal.topology.CredenceTopology;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -48,7 +49,7 @@ final class CheckCommand implements Callable<Integer> {
     terminal.say("The settings are valid.");
     if (topology) {
       StreamsBuilder builder = new StreamsBuilder();
-      CredenceTopology.service(builder, settings);
+      CredenceTopology.service(builder, settings, topic -> false);
       builder
           .build()
           .describe()
@@ -68,7 +69,7 @@ final class CheckCommand implements Callable<Integer> {
   private void printNeeds(Configuration settings) {
     new TextTable<TopicPlan.Need>()
         .left("topic", TopicPlan.Need::topic)
-        .left("partitions", need -> need.internal() ? String.valueOf(settings.partitions()) : "any")
+        .left("partitions", need -> need.internal() ? String.valueOf(need.partitions()) : "any")
         .left(
             "settings",
             need ->
@@ -92,7 +93,8 @@ final class CheckCommand implements Callable<Integer> {
     Clients clients = new Clients(settings);
     try (Admin admin = clients.connect()) {
       Cluster found = new Cluster(settings, admin);
-      List<String> problems = found.problems();
+      List<String> problems = new ArrayList<>(found.problems());
+      problems.addAll(found.lostInput());
       problems.forEach(problem -> terminal.say("credence: " + problem));
       if (!problems.isEmpty()) {
         return 1;

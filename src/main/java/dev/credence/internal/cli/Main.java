@@ -1,6 +1,6 @@
 package dev.credence.internal.cli;
 
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.terminal.Terminal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,6 +32,10 @@ public final class Main implements CommandLine.IVersionProvider {
         "org.slf4j.simpleLogger.defaultLogLevel",
         System.getenv().getOrDefault("CREDENCE_LOG", "off"));
     System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
+    // It would log each poll that is cut short at its limit of bytes as an error.
+    System.setProperty(
+        "org.slf4j.simpleLogger.log.org.apache.kafka.clients.consumer.internals.CompletedFetch",
+        "off");
     System.exit(run(Terminal.system(), args));
   }
 

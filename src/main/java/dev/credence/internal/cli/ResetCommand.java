@@ -32,7 +32,7 @@ final class ResetCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     Configuration given = local.applyTo(cluster.load());
     boolean embedded = given.bootstrapServers().isEmpty();
     terminal.print(
@@ -51,11 +51,13 @@ final class ResetCommand implements Callable<Integer> {
           given.dataDir()
               + " holds no broker's data; give the --data-dir or --bootstrap-servers that run had");
     }
-    try (Resources resources = Resources.closedOnExit()) {
-      // Each instance drops its local stores at its next start, when it finds new internal topics.
-      new Reset(Service.withCluster(given, local.kafkaPort(0), resources)).run();
-    }
-    terminal.say("Done. The next start counts the inputs again.");
+    Resources.runUntilExit(
+        resources -> {
+          // Each instance drops its local stores at its next start, when it finds new internal
+          // topics.
+          new Reset(Service.withCluster(given, local.kafkaPort(0), resources)).run();
+          terminal.say("Done. The next start counts the inputs again.");
+        });
     return 0;
   }
 }

@@ -2,7 +2,7 @@ package dev.credence.internal.cli;
 
 import dev.credence.internal.app.Resources;
 import dev.credence.internal.app.Service;
-import dev.credence.internal.cluster.Clients;
+import dev.credence.internal.client.Clients;
 import dev.credence.internal.options.ClusterOptions;
 import dev.credence.internal.options.LocalOptions;
 import dev.credence.internal.settings.BadSettings;
@@ -44,31 +44,32 @@ final class RunCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     Configuration settings = local.applyTo(cluster.load());
     boolean embedded = settings.bootstrapServers().isEmpty();
     if (embedded && !embeddedBroker) {
       throw new BadSettings(
           "no Kafka cluster is given: set CREDENCE_KAFKA_BOOTSTRAP_SERVERS, or ask for a private broker with --embedded-broker");
     }
-    try (Resources resources = Resources.closedOnExit()) {
-      terminal.say("Starting Credence...");
-      Service service =
-          Service.start(
-              httpPort == null ? settings : settings.withHttpPort(httpPort),
-              local.kafkaPort(Clients.LOCAL_PORT),
-              resources,
-              terminal::say);
-      terminal.say(
-          "  Kafka      "
-              + service.settings().bootstrapServers().orElseThrow()
-              + (embedded ? " (embedded)" : ""));
-      terminal.say("  Dashboard  " + service.url());
-      terminal.say("  Reading    " + String.join(", ", settings.mappingsByTopic().keySet()));
-      terminal.say("  Data       " + settings.dataDir());
-      terminal.say("Credence is running. Ctrl-C stops it.");
-      service.awaitEnd();
-    }
+    Resources.runUntilExit(
+        resources -> {
+          terminal.say("Starting Credence...");
+          Service service =
+              Service.start(
+                  httpPort == null ? settings : settings.withHttpPort(httpPort),
+                  local.kafkaPort(Clients.LOCAL_PORT),
+                  resources,
+                  terminal::say);
+          terminal.say(
+              "  Kafka      "
+                  + service.settings().bootstrapServers().orElseThrow()
+                  + (embedded ? " (embedded)" : ""));
+          terminal.say("  Dashboard  " + service.url());
+          terminal.say("  Reading    " + String.join(", ", settings.mappingsByTopic().keySet()));
+          terminal.say("  Data       " + settings.dataDir());
+          terminal.say("Credence is running. Ctrl-C stops it.");
+          service.awaitEnd();
+        });
     return 0;
   }
 }

@@ -1,7 +1,7 @@
 package dev.credence.internal.cli;
 
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.Spool;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.Spool;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.options.ClusterOptions;
 import dev.credence.internal.options.FileOptions;

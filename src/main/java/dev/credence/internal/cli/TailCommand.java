@@ -2,8 +2,8 @@ package dev.credence.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.Tail;
 import dev.credence.internal.options.ClusterOptions;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Configuration;

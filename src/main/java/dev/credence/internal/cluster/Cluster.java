@@ -1,30 +1,34 @@
 package dev.credence.internal.cluster;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.credence.internal.client.Futures;
+import dev.credence.internal.client.Offsets;
 import dev.credence.internal.settings.BadSettings;
 import dev.credence.internal.settings.Configuration;
-import dev.credence.internal.settings.Input;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 
 /** Makes a cluster ready for a start. */
 public final class Cluster {
@@ -42,7 +46,24 @@ public final class Cluster {
 
   /** Returns what would stop the service, or endanger its counts. It changes nothing. */
   public List<String> problems() {
-    return new ClusterCheck(settings, admin, offsets).problems(existing());
+    Map<String, TopicDescription> existing = existing();
+    List<String> topics = new ClusterCheck(settings, admin).problems(existing);
+    return Stream.concat(
+            new StateCheck(settings, offsets, existing).problems().stream(), topics.stream())
+        .toList();
+  }
+
+  /**
+   * Returns what retention has deleted of the unread input. The service reports that and goes on.
+   */
+  public List<String> lostInput() {
+    return new StateCheck(settings, offsets, existing())
+        .gaps(settings.mappingsByTopic().keySet()).stream()
+            .map(
+                gap ->
+                    gap.describe()
+                        + ", and are missing from the counts. Keep the topic for longer than Credence may be stopped or behind")
+            .toList();
   }
 
   /** Returns the planned topics that do not exist. */
@@ -61,13 +82,8 @@ public final class Cluster {
     new TopicCreator(settings, admin).create(missing(), true);
   }
 
-  /**
-   * Checks the cluster, creates what is missing, and applies {@code from: latest}.
-   *
-   * @return an id of the stored state, which changes if the state is reset or the cluster is
-   *     another
-   */
-  public String prepare(Consumer<String> notices) {
+  /** Checks the cluster, creates what is missing, and returns the positions that a start needs. */
+  public Positions prepare(Consumer<String> notices) {
     if (settings.topics().create()) {
       liftSizeLimits(notices);
     }
@@ -76,26 +92,69 @@ public final class Cluster {
       throw new BadSettings(problems.get(0));
     }
     create(missing(), notices);
-    // Kafka's own "latest" would also skip whatever arrives before the first commit.
-    Set<String> fromLatest =
-        settings.inputs().stream()
-            .filter(Input::fromLatest)
-            .map(Input::topic)
+    Map<Position.Key, Position> state = new HashMap<>();
+    offsets
+        .existing(TopicPlan.stateTopics(settings))
+        .forEach(
+            (name, topic) ->
+                state.put(
+                    new Position.Key(Position.Kind.STATE, new TopicPartition(name, 0)),
+                    new Position(topic.topicId(), 0)));
+    return new StartingPositions(settings, offsets, new PositionLog(settings, offsets))
+        .record(state);
+  }
+
+  /** Returns for how long every changelog keeps the record of a deletion. */
+  public Duration tombstoneLifetime() {
+    List<ConfigResource> changelogs =
+        Arrays.stream(InternalTopic.values())
+            .filter(InternalTopic::isChangelog)
+            .map(
+                topic ->
+                    new ConfigResource(
+                        ConfigResource.Type.TOPIC, TopicPlan.internalName(settings, topic)))
+            .toList();
+    return Duration.ofMillis(
+        Futures.await(
+                admin.describeConfigs(changelogs).all(), "cannot read the changelogs' settings")
+            .values()
+            .stream()
+            .mapToLong(
+                config ->
+                    Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()))
+            .min()
+            .orElseThrow());
+  }
+
+  /**
+   * Removes what a killed instance left in the group, if the group is not reading exactly the
+   * inputs. Its successor would otherwise take over its partitions with no rebalance, and a new
+   * input would go to nobody.
+   */
+  public void removePredecessorIfInputsChanged(String instanceId) {
+    Collection<MemberDescription> members =
+        offsets.group().map(ConsumerGroupDescription::members).orElse(List.of());
+    List<MemberToRemove> predecessors =
+        members.stream()
+            .flatMap(member -> member.groupInstanceId().stream())
+            .filter(id -> id.matches(Pattern.quote(instanceId) + "-\\d+"))
+            .map(MemberToRemove::new)
+            .toList();
+    Set<TopicPartition> assigned =
+        members.stream()
+            .flatMap(member -> member.assignment().topicPartitions().stream())
+            .filter(partition -> !TopicPlan.shuffles(settings).contains(partition.topic()))
             .collect(Collectors.toSet());
-    offsets.committed().keySet().forEach(partition -> fromLatest.remove(partition.topic()));
-    if (!fromLatest.isEmpty()) {
-      Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
-      offsets
-          .ends(offsets.partitions(fromLatest), IsolationLevel.READ_COMMITTED)
-          .forEach((partition, end) -> ends.put(partition, new OffsetAndMetadata(end)));
-      Futures.await(
-          admin.alterConsumerGroupOffsets(settings.name(), ends).all(),
-          "a new input with from: latest needs all other instances to be stopped");
+    if (!predecessors.isEmpty()
+        && !assigned.equals(offsets.partitions(settings.mappingsByTopic().keySet()))) {
+      Futures.unless(
+          UnknownMemberIdException.class,
+          admin
+              .removeMembersFromConsumerGroup(
+                  settings.name(), new RemoveMembersFromConsumerGroupOptions(predecessors))
+              .all(),
+          "cannot remove the last run from the group");
     }
-    return requireNonNull(
-            existing().get(TopicPlan.internalName(settings, InternalTopic.POSTERIORS)))
-        .topicId()
-        .toString();
   }
 
   /**
@@ -107,9 +166,8 @@ public final class Cluster {
     AlterConfigOp unlimited =
         new AlterConfigOp(
             new ConfigEntry(TopicConfig.RETENTION_BYTES_CONFIG, "-1"), AlterConfigOp.OpType.SET);
-    for (InternalTopic shuffle : List.of(InternalTopic.DELTAS, InternalTopic.TRIAL_EVENTS)) {
-      ConfigResource topic =
-          new ConfigResource(ConfigResource.Type.TOPIC, TopicPlan.internalName(settings, shuffle));
+    for (String shuffle : TopicPlan.shuffles(settings)) {
+      ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, shuffle);
       if (hasSizeLimit(topic)) {
         notices.accept(
             "Setting retention.bytes=-1 on " + topic.name() + ", whose limit could lose counts.");
@@ -141,7 +199,7 @@ public final class Cluster {
         .isPresent();
   }
 
-  private void create(List<TopicPlan.Need> needs, Consumer<String> notices) {
+  void create(List<TopicPlan.Need> needs, Consumer<String> notices) {
     needs.stream()
         .filter(need -> !need.internal() && !settings.topics().names().containsValue(need.topic()))
         .forEach(
@@ -153,18 +211,7 @@ public final class Cluster {
   }
 
   private Map<String, TopicDescription> existing() {
-    Map<String, TopicDescription> existing = new HashMap<>();
-    List<String> names = TopicPlan.topics(settings).stream().map(TopicPlan.Need::topic).toList();
-    admin
-        .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))
-        .topicNameValues()
-        .forEach(
-            (name, result) ->
-                Futures.unless(
-                        UnknownTopicOrPartitionException.class,
-                        result,
-                        "cannot describe the topic " + name)
-                    .ifPresent(topic -> existing.put(name, topic)));
-    return existing;
+    return offsets.existing(
+        TopicPlan.topics(settings).stream().map(TopicPlan.Need::topic).toList());
   }
 }

@@ -3,9 +3,9 @@ package dev.credence.internal.cluster;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Configuration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -14,13 +14,12 @@ import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 
 /** Compares a cluster with the {@link TopicPlan}. */
-record ClusterCheck(Configuration settings, Admin admin, Offsets offsets) {
+record ClusterCheck(Configuration settings, Admin admin) {
   private static final int LARGEST_RECORD = 1_000_000;
 
   List<String> problems(Map<String, TopicDescription> existing) {
@@ -41,51 +40,16 @@ record ClusterCheck(Configuration settings, Admin admin, Offsets offsets) {
             .filter(need -> existing.containsKey(need.topic()) && !need.config().isEmpty())
             .toList(),
         problems);
-    List<String> shuffles =
-        Arrays.stream(InternalTopic.values())
-            .filter(topic -> !topic.isChangelog())
-            .map(topic -> TopicPlan.internalName(settings, topic))
-            .filter(existing::containsKey)
-            .toList();
-    // Streams trims a shuffle only after a commit, so a trimmed one shows that the group once
-    // had offsets.
-    boolean hasCounted =
-        offsets.starts(offsets.partitions(shuffles)).values().stream().anyMatch(start -> start > 0);
-    Map<TopicPartition, Long> committed = offsets.committed();
-    if (committed.entrySet().stream()
-        .anyMatch(read -> shuffles.contains(read.getKey().topic()) && read.getValue() > 0)) {
-      checkChangelogsExist(existing.keySet(), problems);
-    }
-    if (committed.isEmpty() && hasCounted) {
-      problems.add(
-          "the group "
-              + settings.name()
-              + " has counts but no offsets, which were deleted or have expired, so its inputs would count twice."
-              + " Set the offsets with kafka-consumer-groups, or start again with `credence reset`");
-    }
     return problems;
-  }
-
-  /**
-   * An empty changelog in place of a deleted one would drop the counts, and then the local copies
-   * too.
-   */
-  private void checkChangelogsExist(Set<String> existing, List<String> problems) {
-    for (InternalTopic topic : InternalTopic.values()) {
-      String name = TopicPlan.internalName(settings, topic);
-      if (topic.isChangelog() && !existing.contains(name)) {
-        problems.add(
-            0,
-            "the topic "
-                + name
-                + " held part of the state, and has been deleted, so the counts would be wrong. Restore it, or count again what the inputs still hold with `credence reset`");
-      }
-    }
   }
 
   private void checkTopic(TopicPlan.Need need, TopicDescription topic, List<String> problems) {
     int partitions = topic.partitions().size();
-    if (need.internal() && partitions != settings.partitions()) {
+    if (need.topic().equals(PositionLog.topic(settings))) {
+      if (partitions < need.partitions()) {
+        problems.add("the topic " + need.topic() + " needs " + need.partitions() + " partitions");
+      }
+    } else if (need.internal() && partitions != need.partitions()) {
       problems.add(
           "partitions is %d, but %s has %d, and keys cannot move between partitions: set partitions: %d, or start again with `credence reset`"
               .formatted(settings.partitions(), need.topic(), partitions, partitions));

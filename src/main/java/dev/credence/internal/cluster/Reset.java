@@ -2,6 +2,12 @@ package dev.credence.internal.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Futures;
+import dev.credence.internal.client.Offsets;
+import dev.credence.internal.client.Tail;
+import dev.credence.internal.input.EventKind;
 import dev.credence.internal.output.JsonInput;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.BadSettings;
@@ -10,8 +16,6 @@ import dev.credence.internal.settings.Topic;
 import dev.credence.message.Alert;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,10 +27,8 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -51,15 +53,25 @@ public final class Reset {
                     "delete the topic "
                         + topic
                         + (settings.topics().create() ? "" : " (you must create it again)")));
-    settings
-        .mappingsByTopic()
-        .keySet()
-        .forEach(
-            topic -> steps.add((isRequests(topic) ? "keep the place in " : "rewind ") + topic));
+    settings.mappingsByTopic().keySet().forEach(topic -> steps.add(stepFor(topic)));
     Stream.of(Topic.SNAPSHOTS, Topic.WEIGHTS)
         .forEach(topic -> steps.add("write a tombstone for every key of " + settings.topic(topic)));
     steps.add("resolve the alerts that are firing in " + settings.topic(Topic.ALERTS));
     return steps;
+  }
+
+  private String stepFor(String input) {
+    if (isRequests(input)) {
+      return "keep the place in " + input;
+    }
+    boolean hasRequests =
+        settings.inputs().stream()
+            .anyMatch(
+                each -> each.topic().equals(input) && each.mapping().kind() == EventKind.REQUESTS);
+    return "rewind "
+        + input
+        + (settings.topicsFromLatest().contains(input) ? " to where it was first read" : "")
+        + (hasRequests ? ", but answer none of its requests again" : "");
   }
 
   /** Carries the plan out. Throws {@link ClusterProblem} if an instance is running. */
@@ -71,14 +83,8 @@ public final class Reset {
 
   private void run(Admin admin) {
     String group = settings.name();
-    Optional<ConsumerGroupDescription> description =
-        Futures.unless(
-            GroupIdNotFoundException.class,
-            admin
-                .describeConsumerGroups(List.of(group))
-                .all()
-                .thenApply(groups -> groups.get(group)),
-            "cannot describe the group " + group);
+    Offsets offsets = new Offsets(admin, group);
+    Optional<ConsumerGroupDescription> description = offsets.group();
     if (description.isPresent() && !description.get().members().isEmpty()) {
       throw new ClusterProblem(
           "the group "
@@ -94,6 +100,18 @@ public final class Reset {
               + group
               + "; nothing was changed");
     }
+    PositionLog log = new PositionLog(settings, offsets);
+    if (!topics.contains(PositionLog.topic(settings))) {
+      new Cluster(settings, admin)
+          .create(
+              TopicPlan.topics(settings).stream()
+                  .filter(need -> need.topic().equals(PositionLog.topic(settings)))
+                  .toList(),
+              notice -> {});
+    }
+    new StartingPositions(settings, offsets, log).record(Map.of());
+    Positions positions = log.readAll();
+    log.write(answered(positions, offsets));
     // Counts first, so that a reset which stops half-way cannot lead to counting twice.
     admin
         .deleteTopics(internalTopics())
@@ -102,18 +120,44 @@ public final class Reset {
             (topic, result) ->
                 Futures.unless(
                     UnknownTopicOrPartitionException.class, result, "cannot delete " + topic));
-    Set<TopicPartition> rewound = new HashSet<>(new Offsets(admin, group).committed().keySet());
+    Set<TopicPartition> rewound = new HashSet<>(offsets.committed().keySet());
     rewound.removeIf(
         partition -> isRequests(partition.topic()) || internalTopics().contains(partition.topic()));
     if (!rewound.isEmpty()) {
       Futures.await(
           admin.deleteConsumerGroupOffsets(group, rewound).all(), "cannot rewind the inputs");
     }
+    log.delete(
+        positions.all().keySet().stream()
+            .filter(
+                key -> key.kind() == Position.Kind.COMMITTED || key.kind() == Position.Kind.FOUND)
+            .filter(key -> !isRequests(key.partition().topic())));
     Stream.of(Topic.SNAPSHOTS, Topic.WEIGHTS)
         .map(settings::topic)
         .filter(topics::contains)
         .forEach(this::writeTombstones);
     Stream.of(settings.topic(Topic.ALERTS)).filter(topics::contains).forEach(this::resolveAlerts);
+    // Until this last step a start is refused, since the topics of the recorded state are gone.
+    log.delete(positions.all().keySet().stream().filter(key -> key.kind() == Position.Kind.STATE));
+  }
+
+  /** Returns how far the inputs have been read, in this run or before an earlier reset. */
+  private Map<Position.Key, Position> answered(Positions positions, Offsets offsets) {
+    Map<Position.Key, Position> answered = new HashMap<>();
+    Offsets.idsByPartition(offsets.existing(settings.mappingsByTopic().keySet()).values())
+        .forEach(
+            (partition, id) ->
+                positions.counted(partition, id).stream()
+                    .filter(
+                        offset ->
+                            offset
+                                > positions.offset(Position.Kind.ANSWERED, partition, id).orElse(0))
+                    .forEach(
+                        offset ->
+                            answered.put(
+                                new Position.Key(Position.Kind.ANSWERED, partition),
+                                new Position(id, offset))));
+    return answered;
   }
 
   private void writeTombstones(String topic) {
@@ -125,7 +169,7 @@ public final class Reset {
                   new String(record.key(), UTF_8),
                   (key, old) -> record.value() == null ? null : follow(record, null)));
     }
-    write(tombstones.values());
+    clients.write(tombstones.values());
   }
 
   private void resolveAlerts(String topic) {
@@ -149,21 +193,12 @@ public final class Reset {
                 (key, old) -> last.isFiring() ? follow(record, JsonOutput.encode(resolved)) : null);
           });
     }
-    write(resolutions.values());
+    clients.write(resolutions.values());
   }
 
   private static ProducerRecord<byte[], byte[]> follow(
       ConsumerRecord<byte[], byte[]> record, byte @Nullable [] value) {
     return new ProducerRecord<>(record.topic(), record.partition(), record.key(), value);
-  }
-
-  private void write(Collection<ProducerRecord<byte[], byte[]>> records) {
-    try (Producer<byte[], byte[]> producer = clients.producer(Map.of())) {
-      records.stream()
-          .map(producer::send)
-          .toList()
-          .forEach(sent -> Futures.await(sent, "cannot finish the reset"));
-    }
   }
 
   /** Rewinding these would give each old request a second decision. */
@@ -173,8 +208,6 @@ public final class Reset {
   }
 
   private List<String> internalTopics() {
-    return Arrays.stream(InternalTopic.values())
-        .map(topic -> TopicPlan.internalName(settings, topic))
-        .toList();
+    return TopicPlan.stateTopics(settings);
   }
 }

@@ -1,17 +1,22 @@
 package dev.credence.internal.cluster;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Offsets;
 import dev.credence.internal.progress.OffsetSource;
+import dev.credence.internal.progress.RequestClock;
 import dev.credence.internal.progress.Stage;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -31,8 +36,9 @@ public final class StageOffsets implements OffsetSource {
    *
    * @param prefix of the names in Credence's part of the topology
    * @param inputs if empty, every other topic that the application reads
+   * @param isLeftOut says of an input that it is not to be waited for at present
    */
-  public record Scope(String prefix, Set<String> inputs) {
+  public record Scope(String prefix, Set<String> inputs, Predicate<String> isLeftOut) {
     /** Returns the offsets of the application that has these Streams properties. */
     public OffsetSource connect(Map<String, Object> streamsConfig) {
       return new StageOffsets(new StreamsConfig(streamsConfig), this);
@@ -52,9 +58,19 @@ public final class StageOffsets implements OffsetSource {
 
   private Set<TopicPartition> inputPartitions = Set.of();
   private Set<TopicPartition> shufflePartitions = Set.of();
-  private long partitionsFoundAt;
+  private long partitionsFoundAt = -PARTITIONS_KEPT_MILLIS;
 
-  private final Map<TopicPartition, Long> read = new HashMap<>();
+  private boolean inputIsMissing;
+  private Map<TopicPartition, Long> committed = Map.of();
+
+  /**
+   * Where the next record lies, for the partitions whose committed offsets are followed by a gap.
+   */
+  private final Map<TopicPartition, Long> pastGaps = new HashMap<>();
+
+  /** The topics that a user's application has been seen to read. */
+  private final Set<String> assignedTopics = new HashSet<>();
+
   private @Nullable Map<TopicPartition, Long> shuffleEnds;
 
   StageOffsets(StreamsConfig config, Scope scope) {
@@ -68,17 +84,24 @@ public final class StageOffsets implements OffsetSource {
 
   @Override
   public void findPartitions() {
-    if (System.currentTimeMillis() - partitionsFoundAt > PARTITIONS_KEPT_MILLIS) {
+    if (inputIsMissing || RequestClock.now() - partitionsFoundAt > PARTITIONS_KEPT_MILLIS) {
       shufflePartitions = offsets().partitions(shuffles);
-      inputPartitions =
-          scope.inputs.isEmpty() ? assignedInputs() : offsets().partitions(scope.inputs);
-      partitionsFoundAt = System.currentTimeMillis();
+      Set<String> inputs = scope.inputs.isEmpty() ? assignedInputs() : scope.inputs;
+      Map<String, TopicDescription> existing = offsets().existing(inputs);
+      inputPartitions = Offsets.idsByPartition(existing.values()).keySet();
+      inputIsMissing = existing.size() < inputs.size();
+      partitionsFoundAt = RequestClock.now();
     }
   }
 
   @Override
   public void refresh() {
-    offsets().committed().forEach(this::hasRead);
+    // An offset goes back when its topic is deleted and made again, so none is remembered.
+    Map<TopicPartition, Long> before = committed;
+    committed = offsets().committed();
+    pastGaps
+        .keySet()
+        .removeIf(partition -> !Objects.equals(before.get(partition), committed.get(partition)));
     shuffleEnds = null;
   }
 
@@ -97,25 +120,30 @@ public final class StageOffsets implements OffsetSource {
               1 << 16,
               ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG,
               ""));
+      properties.putAll(Clients.IMPATIENT);
       scout =
           new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
-    scout.assign(partitions);
-    for (TopicPartition partition : partitions) {
+    Set<TopicPartition> present = new HashSet<>(partitions);
+    present.removeIf(
+        partition ->
+            !inputPartitions.contains(partition) && !shufflePartitions.contains(partition));
+    if (present.isEmpty()) {
+      return;
+    }
+    scout.assign(present);
+    Map<TopicPartition, Long> read = read();
+    for (TopicPartition partition : present) {
       scout.seek(partition, read.getOrDefault(partition, 0L));
     }
     ConsumerRecords<byte[], byte[]> found = scout.poll(Duration.ofMillis(100));
-    for (TopicPartition partition : partitions) {
-      hasRead(
+    for (TopicPartition partition : present) {
+      pastGaps.put(
           partition,
           found.records(partition).isEmpty()
               ? scout.position(partition)
               : found.records(partition).get(0).offset());
     }
-  }
-
-  private void hasRead(TopicPartition partition, long offset) {
-    read.merge(partition, offset, Math::max);
   }
 
   @Override
@@ -130,7 +158,9 @@ public final class StageOffsets implements OffsetSource {
 
   @Override
   public Map<TopicPartition, Long> read() {
-    return Map.copyOf(read);
+    Map<TopicPartition, Long> read = new HashMap<>(committed);
+    read.putAll(pastGaps);
+    return read;
   }
 
   // These ends include uncommitted records, because committed ones can lie behind an open
@@ -138,7 +168,7 @@ public final class StageOffsets implements OffsetSource {
   @Override
   public Map<TopicPartition, Long> ends(Stage stage) {
     if (stage == Stage.READ) {
-      return offsets().ends(inputPartitions, IsolationLevel.READ_UNCOMMITTED);
+      return inputEnds(IsolationLevel.READ_UNCOMMITTED);
     }
     if (shuffleEnds == null) {
       shuffleEnds = offsets().ends(shufflePartitions, IsolationLevel.READ_UNCOMMITTED);
@@ -151,23 +181,30 @@ public final class StageOffsets implements OffsetSource {
 
   @Override
   public Map<TopicPartition, Long> readableInputEnds() {
-    return offsets().ends(inputPartitions, IsolationLevel.READ_COMMITTED);
+    return inputEnds(IsolationLevel.READ_COMMITTED);
   }
 
-  private Set<TopicPartition> assignedInputs() {
-    ConsumerGroupDescription group =
-        requireNonNull(
-            Futures.await(
-                    admin().describeConsumerGroups(List.of(application)).all(),
-                    "cannot describe the group")
-                .get(application));
+  private Map<TopicPartition, Long> inputEnds(IsolationLevel isolation) {
+    return offsets()
+        .ends(
+            inputPartitions.stream()
+                .filter(partition -> !scope.isLeftOut.test(partition.topic()))
+                .collect(Collectors.toSet()),
+            isolation);
+  }
+
+  private Set<String> assignedInputs() {
+    ConsumerGroupDescription group = offsets().group().orElseThrow();
     if (group.groupState() != GroupState.STABLE) {
       throw new ClusterProblem("the group is rebalancing");
     }
-    return group.members().stream()
+    // A topic stays among them, since a partition that is moving belongs to no member.
+    group.members().stream()
         .flatMap(member -> member.assignment().topicPartitions().stream())
-        .filter(partition -> !shufflePartitions.contains(partition))
-        .collect(Collectors.toSet());
+        .map(TopicPartition::topic)
+        .filter(topic -> !shuffles.contains(topic))
+        .forEach(assignedTopics::add);
+    return assignedTopics;
   }
 
   private Offsets offsets() {
@@ -176,7 +213,10 @@ public final class StageOffsets implements OffsetSource {
 
   private Admin admin() {
     if (admin == null) {
-      admin = Admin.create(config.getAdminConfigs(application + "-input-watch"));
+      Map<String, Object> properties = config.getAdminConfigs(application + "-input-watch");
+      // A look-up in a topic that has just been deleted is retried until it times out.
+      properties.putAll(Clients.IMPATIENT);
+      admin = Admin.create(properties);
     }
     return admin;
   }

@@ -3,6 +3,8 @@ package dev.credence.internal.cluster;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Configuration;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +80,7 @@ record TopicCreator(Configuration settings, Admin admin) {
     if (need.internal()) {
       config.putAll(settings.internalTopicConfig());
     }
-    return new NewTopic(need.topic(), settings.partitions(), (short) replicas).configs(config);
+    return new NewTopic(need.topic(), need.partitions(), (short) replicas).configs(config);
   }
 
   private static boolean succeeds(String topic, Future<Void> result, boolean canConcede) {

@@ -5,12 +5,14 @@ import dev.credence.internal.settings.Input;
 import dev.credence.internal.settings.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.resource.PatternType;
@@ -36,11 +38,15 @@ public final class TopicPlan {
   /**
    * One topic.
    *
-   * @param internal whether it must have exactly the settings' number of partitions
+   * @param internal whether only Credence uses it; such a topic must have exactly these partitions
    * @param operations what the service's principal must be allowed to do with it
    */
   public record Need(
-      String topic, boolean internal, Map<String, String> config, Set<AclOperation> operations) {}
+      String topic,
+      boolean internal,
+      int partitions,
+      Map<String, String> config,
+      Set<AclOperation> operations) {}
 
   /** One permission for the service's principal. */
   public record Permission(ResourcePattern resource, Set<AclOperation> operations) {}
@@ -59,7 +65,13 @@ public final class TopicPlan {
     }
     for (Input input : settings.inputs()) {
       needs.putIfAbsent(
-          input.topic(), new Need(input.topic(), false, Map.of(), EnumSet.of(AclOperation.READ)));
+          input.topic(),
+          new Need(
+              input.topic(),
+              false,
+              settings.partitions(),
+              Map.of(),
+              EnumSet.of(AclOperation.READ)));
     }
     for (InternalTopic topic : InternalTopic.values()) {
       String name = internalName(settings, topic);
@@ -70,6 +82,9 @@ public final class TopicPlan {
               : EnumSet.of(AclOperation.WRITE, AclOperation.DELETE);
       needs.put(name, need(settings, name, true, topic.config(), more));
     }
+    String positions = PositionLog.topic(settings);
+    needs.put(
+        positions, need(settings, positions, true, COMPACTED, EnumSet.of(AclOperation.WRITE)));
     return List.copyOf(needs.values());
   }
 
@@ -90,12 +105,28 @@ public final class TopicPlan {
     if (internal) {
       planned.putAll(settings.internalTopicConfig());
     }
-    return new Need(topic, internal, planned, operations);
+    int partitions =
+        topic.equals(PositionLog.topic(settings)) ? PositionLog.PARTITIONS : settings.partitions();
+    return new Need(topic, internal, partitions, planned, operations);
   }
 
   /** Returns the name of one of the service's internal topics. */
   public static String internalName(Configuration settings, InternalTopic topic) {
     return topic.topic(settings.name() + "-");
+  }
+
+  /** Returns the names of the changelogs and the shuffles, which together hold the counts. */
+  public static List<String> stateTopics(Configuration settings) {
+    return Arrays.stream(InternalTopic.values())
+        .map(topic -> internalName(settings, topic))
+        .toList();
+  }
+
+  /** Returns the names of the shuffles. */
+  public static List<String> shuffles(Configuration settings) {
+    return Stream.of(InternalTopic.DELTAS, InternalTopic.TRIAL_EVENTS)
+        .map(topic -> internalName(settings, topic))
+        .toList();
   }
 
   /** Returns the ACLs for the topics, the group and the transactions. */

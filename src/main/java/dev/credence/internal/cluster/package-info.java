@@ -1,5 +1,2 @@
-/**
- * Credence's topics as any Kafka client sees them: creating, checking, sending, tailing and
- * resetting.
- */
+/** Credence's topics and the positions in them: planning, creating, checking and resetting. */
 package dev.credence.internal.cluster;

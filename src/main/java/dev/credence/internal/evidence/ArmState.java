@@ -15,7 +15,7 @@ public final class ArmState {
 
   private final String name;
   private final Evidence evidence;
-  private long readOrder;
+
   private List<FiringAlert> firing = List.of();
   private boolean published;
   private boolean changed;
@@ -43,11 +43,6 @@ public final class ArmState {
     return evidence;
   }
 
-  /** Returns the latest read order of any trial that is counted here. */
-  public long readOrder() {
-    return readOrder;
-  }
-
   /** Returns true if the arm is owed a snapshot. */
   public boolean isChanged() {
     return changed;
@@ -57,13 +52,13 @@ public final class ArmState {
     changed = true;
   }
 
-  void count(Evidence delta, long deltaReadOrder, long clock) {
+  void count(Evidence delta, long clock) {
     if (!firing.isEmpty()) {
       Counts arrived = delta.under(evidence.memory(), delta.newest()).weightAt(clock);
       firing.forEach(alert -> alert.count(arrived));
     }
     evidence.merge(delta);
-    readOrder = Math.max(readOrder, deltaReadOrder);
+
     changed = true;
   }
 
@@ -97,7 +92,8 @@ public final class ArmState {
   /** Writes the arm, which must be the last thing in its row. */
   public Packer write(Packer out) {
     evidence.write(out);
-    out.number(readOrder).number(firing.size());
+    // The first release kept a read order here, which is no longer needed.
+    out.number(0).number(firing.size());
     firing.forEach(alert -> out.text(alert.name()));
     firing.forEach(alert -> alert.writeRecovery(out));
     return out;
@@ -106,7 +102,7 @@ public final class ArmState {
   /** Reads an arm, and carries its evidence over to the memory that its key has today. */
   static ArmState read(String name, Unpacker in, Memory memory, long clock) {
     ArmState arm = new ArmState(name, Evidence.read(in).under(memory, clock));
-    arm.readOrder = in.number();
+    in.number();
     in.texts().forEach(arm::fire);
     // The first release stored only the alerts' names, so their recoveries start now.
     if (in.hasMore()) {

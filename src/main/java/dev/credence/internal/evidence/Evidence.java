@@ -53,6 +53,18 @@ public final class Evidence {
     }
   }
 
+  /** Makes what is dated after a time as old as that time. Returns true if anything was. */
+  boolean moveBackTo(long time) {
+    if (newest <= time) {
+      return false;
+    }
+    newest = time;
+    if (fading != null) {
+      fading.moveBackTo(time);
+    }
+    return true;
+  }
+
   /** Returns this under another memory: the counts in use become evidence at the key's clock. */
   Evidence under(Memory memory, long clock) {
     if (memory.equals(memory())) {

@@ -39,6 +39,9 @@ abstract sealed class FadingCounts permits HalfLifeCounts, WindowCounts {
   /** Returns what is left at a time no earlier than any that was added. */
   abstract Counts at(long clock);
 
+  /** Makes what was added at a later time as old as this one. */
+  abstract void moveBackTo(long time);
+
   abstract void writeFields(Packer out);
 
   static void write(@Nullable FadingCounts fading, Packer out) {

@@ -43,6 +43,11 @@ final class HalfLifeCounts extends FadingCounts {
     return new Counts(successes * kept, trials * kept);
   }
 
+  @Override
+  void moveBackTo(long time) {
+    asOf = Math.min(asOf, time);
+  }
+
   private double weight(long age) {
     return age <= 0 ? 1 : Math.pow(0.5, (double) age / halfLife);
   }

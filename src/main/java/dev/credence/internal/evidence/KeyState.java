@@ -27,6 +27,9 @@ public final class KeyState {
                   ? 0
                   : state.armless.evidence().trials() << 20 ^ state.armless.evidence().successes());
 
+  /** Healthy clocks differ by less than this. */
+  private static final long CLOCK_TOLERANCE_MILLIS = 1000;
+
   private final String key;
   private final Model model;
   private long clock;
@@ -168,10 +171,25 @@ public final class KeyState {
     }
   }
 
-  /** Adds evidence to one of this key's arms. */
-  public void count(ArmState arm, Evidence delta, long readOrder) {
+  /**
+   * Adds evidence to one of this key's arms. Evidence that is dated after now was dated by a clock
+   * that was fast, and it is moved back to now. Otherwise everything that follows it would seem
+   * old.
+   */
+  public void count(ArmState arm, Evidence delta, long now) {
+    if (delta.newest() > now + CLOCK_TOLERANCE_MILLIS) {
+      delta.moveBackTo(now);
+    }
+    if (clock > now + CLOCK_TOLERANCE_MILLIS) {
+      clock = now;
+      for (ArmState each : arms()) {
+        if (each.evidence().moveBackTo(now)) {
+          each.markChanged();
+        }
+      }
+    }
     clock = Math.max(clock, delta.newest());
-    arm.count(delta, readOrder, clock);
+    arm.count(delta, clock);
   }
 
   public void delete(ArmState arm) {

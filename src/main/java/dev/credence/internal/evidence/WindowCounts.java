@@ -5,6 +5,7 @@ import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
 import dev.credence.message.Counts;
 import java.time.Duration;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
@@ -45,6 +46,14 @@ final class WindowCounts extends FadingCounts {
   Counts at(long clock) {
     return byStep.tailMap(step(clock) - STEPS, false).values().stream()
         .reduce(Counts.NONE, Counts::plus);
+  }
+
+  @Override
+  void moveBackTo(long time) {
+    Map<Long, Counts> later = byStep.tailMap(step(time), false);
+    Counts moved = later.values().stream().reduce(Counts.NONE, Counts::plus);
+    later.clear();
+    addToStep(step(time), moved);
   }
 
   private long step(long time) {

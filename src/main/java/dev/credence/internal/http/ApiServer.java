@@ -1,6 +1,7 @@
 package dev.credence.internal.http;
 
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.topology.CredenceTopology;
@@ -34,11 +35,12 @@ public final class ApiServer implements AutoCloseable {
       String instanceId,
       CredenceTopology credence,
       KafkaStreams streams,
-      Admin admin) {
+      Admin admin,
+      GroupClients group) {
     writer = new KafkaWriter(settings, instanceId);
     rejects = new RecentRejects(settings);
     Router router = new Router(settings, credence.queries(streams));
-    Monitoring monitoring = new Monitoring(streams, credence.activity(), admin);
+    Monitoring monitoring = new Monitoring(streams, credence.activity(), admin, group);
     server =
         Javalin.create(
             config -> {

@@ -1,8 +1,8 @@
 package dev.credence.internal.http;
 
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.ClusterProblem;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Configuration;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,6 +1,8 @@
 package dev.credence.internal.http;
 
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.Futures;
+import dev.credence.internal.group.GroupClients;
+import dev.credence.internal.group.Stalls;
 import dev.credence.internal.topology.Activity;
 import dev.credence.message.Reason;
 import io.javalin.http.Context;
@@ -20,10 +22,12 @@ final class Monitoring {
 
   private final KafkaStreams streams;
   private final Admin admin;
+  private final Stalls stalls;
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  Monitoring(KafkaStreams streams, Activity activity, Admin admin) {
+  Monitoring(KafkaStreams streams, Activity activity, Admin admin, GroupClients group) {
+    stalls = group.stalls();
     this.streams = streams;
     this.admin = admin;
     FunctionCounter.builder("credence.events", activity, counts -> (double) counts.events())
@@ -57,6 +61,13 @@ final class Monitoring {
     Gauge.builder("credence.lag", this::lag)
         .baseUnit("records")
         .description("Records that this instance has yet to read")
+        .register(registry);
+    FunctionCounter.builder("credence.lost", activity, counts -> (double) counts.lost())
+        .baseUnit("records")
+        .description("Records that were deleted from an input before they were read")
+        .register(registry);
+    Gauge.builder("credence.held.inputs", () -> group.assignments().held().size())
+        .description("Inputs that are not being read, because some instance does not have them")
         .register(registry);
     new JvmMemoryMetrics().bindTo(registry);
   }
@@ -98,6 +109,12 @@ final class Monitoring {
               .clusterId(),
           "Kafka does not answer");
     }
+    stalls
+        .reason()
+        .ifPresent(
+            reason -> {
+              throw Problem.unavailable(reason);
+            });
     report(context, streams.state() == KafkaStreams.State.RUNNING);
   }
 

@@ -2,8 +2,8 @@ package dev.credence.internal.http;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.credence.internal.cluster.Clients;
-import dev.credence.internal.cluster.Tail;
+import dev.credence.internal.client.Clients;
+import dev.credence.internal.client.Tail;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import java.time.Duration;

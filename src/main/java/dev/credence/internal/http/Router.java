@@ -1,8 +1,8 @@
 package dev.credence.internal.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.credence.internal.cluster.ClusterProblem;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.stores.StoreQueries;
 import io.javalin.http.HttpStatus;

@@ -2,7 +2,7 @@ package dev.credence.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.credence.internal.cluster.EventRecords;
+import dev.credence.internal.client.EventRecords;
 import dev.credence.internal.file.EventSink;
 import dev.credence.internal.file.JsonFile;
 import dev.credence.internal.input.EventKind;

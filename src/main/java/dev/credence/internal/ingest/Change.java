@@ -11,12 +11,16 @@ import org.jspecify.annotations.Nullable;
  * Something that happens to a key's counts.
  *
  * <p>A trial with an id passes through an attributor and a forget does not, so the forget can reach
- * the key before a trial that was read earlier. Each therefore has a read order, a number that
- * rises as events are read. A reward has the read order of its trial.
+ * the key before a trial that was read earlier. The shard's {@code ForgetFence} puts that right.
+ * The first release compared read orders instead, which were the reader's clock in microseconds,
+ * and the trials and shuffle records that it left still have them.
  */
 public sealed interface Change {
-  /** The read order of evidence that passes no attributor, and so cannot be overtaken. */
+  /** The read order of a change that nothing can overtake, or that has passed the fence. */
   long IN_ORDER = 0;
+
+  /** The read order of a forget that every attributor will confirm. */
+  long FENCED = 1;
 
   String key();
 

@@ -23,12 +23,17 @@ public final class EventBatch {
   /** Larger counts travel alone, so that one which passes the limit takes no neighbour with it. */
   private static final long MOST_TRIALS_SUMMED = 1L << 30;
 
+  /**
+   * Some events with trial ids, and the forgets that followed them. An attributor takes them in
+   * that order.
+   */
+  public record Run(List<TrialEvent> trialEvents, List<ForgetNotice> forgets) {}
+
   private final List<Change> changes = new ArrayList<>();
-  private final List<TrialEvent> trialEvents = new ArrayList<>();
-  private final List<ForgetNotice> forgets = new ArrayList<>();
+  private final List<Run> runs = new ArrayList<>();
   private final List<PendingRequest> requests = new ArrayList<>();
   private final DeltaSums sums;
-  private long readOrder;
+
   private long replacedTimes;
 
   public EventBatch(Rules rules) {
@@ -53,9 +58,11 @@ public final class EventBatch {
   private void addObservation(Observation seen, long time, long now) {
     String arm = ArmState.nameOf(seen.arm());
     if (seen.trialId() != null) {
-      trialEvents.add(
-          new TrialEvent.Trial(
-              seen.trialId(), time, seen.key(), arm, readOrderAt(now), seen.successes() > 0));
+      lastRun(true)
+          .trialEvents
+          .add(
+              new TrialEvent.Trial(
+                  seen.trialId(), time, seen.key(), arm, Change.IN_ORDER, seen.successes() > 0));
     } else {
       Evidence sum =
           seen.trials() <= MOST_TRIALS_SUMMED
@@ -68,27 +75,35 @@ public final class EventBatch {
   private void addReward(Reward reward, EventSource source, long now) {
     long time = timeOf(reward.time(), source, now);
     long writtenAt = EventTime.writtenAt(source.timestamp(), now);
-    trialEvents.add(
-        new TrialEvent.PendingReward(
-            reward.trialId(),
-            time,
-            reward.key(),
-            reward.arm(),
-            source.origin(),
-            false,
-            writtenAt,
-            0));
+    lastRun(true)
+        .trialEvents
+        .add(
+            new TrialEvent.PendingReward(
+                reward.trialId(),
+                time,
+                reward.key(),
+                reward.arm(),
+                source.origin(),
+                false,
+                writtenAt,
+                0));
   }
 
   private void addForget(Forget forget, EventSource source, long now) {
-    long order = readOrderAt(now);
     sums.close(forget.key());
-    changes.add(new Change.Deletion(forget.key(), forget.arm(), order));
-    forgets.add(
-        new ForgetNotice(
-            forget.key(), forget.arm(), order, EventTime.writtenAt(source.timestamp(), now)));
-    // The forget must not cover a trial that is read after it in the same millisecond.
-    readOrder++;
+    changes.add(new Change.Deletion(forget.key(), forget.arm(), Change.FENCED));
+    lastRun(false)
+        .forgets
+        .add(
+            new ForgetNotice(
+                forget.key(), forget.arm(), EventTime.writtenAt(source.timestamp(), now)));
+  }
+
+  private Run lastRun(boolean withoutForgets) {
+    if (runs.isEmpty() || (withoutForgets && !runs.get(runs.size() - 1).forgets.isEmpty())) {
+      runs.add(new Run(new ArrayList<>(), new ArrayList<>()));
+    }
+    return runs.get(runs.size() - 1);
   }
 
   private long timeOf(@Nullable Instant stated, EventSource source, long now) {
@@ -97,22 +112,12 @@ public final class EventBatch {
     return time;
   }
 
-  /** The read order is the clock in microseconds, so that those of different partitions compare. */
-  private long readOrderAt(long now) {
-    readOrder = Math.max(readOrder, now * 1000);
-    return readOrder;
-  }
-
   public List<Change> changes() {
     return changes;
   }
 
-  public List<TrialEvent> trialEvents() {
-    return trialEvents;
-  }
-
-  public List<ForgetNotice> forgets() {
-    return forgets;
+  public List<Run> runs() {
+    return runs;
   }
 
   public boolean hasRequests() {
@@ -128,17 +133,18 @@ public final class EventBatch {
   public void drain(int partitions, ShuffleBatch.Sink shards, ShuffleBatch.Sink attributors) {
     ShuffleBatch.CHANGES.send(changes, partitions, shards);
     ShuffleBatch.REQUESTS.send(requests, partitions, shards);
-    // Any attributor may hold trials of a key that is forgotten.
-    ShuffleBatch.FORGETS.sendToAll(forgets, partitions, attributors);
-    ShuffleBatch.TRIAL_EVENTS.send(trialEvents, partitions, attributors);
+    for (Run run : runs) {
+      ShuffleBatch.TRIAL_EVENTS.send(run.trialEvents, partitions, attributors);
+      // Any attributor may hold trials of a key that is forgotten.
+      ShuffleBatch.FORGETS.sendToAll(run.forgets, partitions, attributors);
+    }
     clear();
   }
 
   public void clear() {
     sums.closeAll();
     changes.clear();
-    trialEvents.clear();
-    forgets.clear();
+    runs.clear();
     requests.clear();
     replacedTimes = 0;
   }

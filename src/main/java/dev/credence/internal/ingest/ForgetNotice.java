@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param writtenAt the timestamp of the forget's record
  */
-public record ForgetNotice(String key, @Nullable String arm, long readOrder, long writtenAt) {
+public record ForgetNotice(String key, @Nullable String arm, long writtenAt) {
   void write(Packer out) {
-    out.text(key).text(arm).number(readOrder).number(writtenAt);
+    out.text(key).text(arm).number(writtenAt);
   }
 
   static ForgetNotice read(Unpacker in) {
-    return new ForgetNotice(in.text(), in.optionalText(), in.number(), in.number());
+    return new ForgetNotice(in.text(), in.optionalText(), in.number());
   }
 }

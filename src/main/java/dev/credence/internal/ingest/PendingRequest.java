@@ -8,7 +8,7 @@ import dev.credence.internal.storage.Unpacker;
 import dev.credence.message.Request;
 import java.util.List;
 
-/** A request on its way to the shard of its key. */
+/** A request on its way to the shard of its key. Only the first release goes by {@code readAt}. */
 @SuppressWarnings("ArrayRecordComponent")
 public record PendingRequest(Request request, long readAt, Origin origin, byte[] headers) {
   void write(Packer out) {

@@ -21,6 +21,13 @@ public final class ShuffleBatch<T> {
   public static final ShuffleBatch<Change> CHANGES =
       new ShuffleBatch<>('C', Format.CHANGES, Change::key, Change::write, Change::read);
 
+  public static final ShuffleBatch<AttributedChange> ATTRIBUTED =
+      new ShuffleBatch<>(
+          'T',
+          Format.ATTRIBUTED_CHANGES,
+          attributed -> attributed.change().key(),
+          AttributedChange::write,
+          AttributedChange::read);
   public static final ShuffleBatch<PendingRequest> REQUESTS =
       new ShuffleBatch<>(
           'A',

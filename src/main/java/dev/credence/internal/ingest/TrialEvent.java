@@ -23,7 +23,10 @@ public sealed interface TrialEvent {
   /** Writes all but the id, which a stored row has in its key. */
   void write(Packer out);
 
-  /** One trial. It has been counted as a failure unless {@code success}. */
+  /**
+   * One trial. It has been counted as a failure unless {@code success}. {@link Change} explains its
+   * read order.
+   */
   record Trial(String id, long time, String key, String arm, long readOrder, boolean success)
       implements TrialEvent {
     private static final int KIND = 1;

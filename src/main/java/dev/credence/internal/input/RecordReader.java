@@ -1,7 +1,5 @@
 package dev.credence.internal.input;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.core.JsonParser;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
@@ -65,9 +63,14 @@ public final class RecordReader {
     length = 0;
     position = 0;
     for (R record : records) {
-      append(requireNonNullElse(valueOf.apply(record), NO_BYTES));
+      append(batched(valueOf.apply(record)));
     }
     allAscii = Utf8.isAscii(batch, length);
+  }
+
+  /** A value that is past the limit is refused unread, so it is not copied either. */
+  private static byte[] batched(byte @Nullable [] value) {
+    return value == null || value.length > Limits.VALUE_BYTES ? NO_BYTES : value;
   }
 
   private void append(byte[] value) {
@@ -86,7 +89,7 @@ public final class RecordReader {
    */
   public List<Event> next(byte @Nullable [] key, byte @Nullable [] value) {
     int start = position;
-    position += (value == null ? 0 : value.length) + 1;
+    position += batched(value).length + 1;
     if (value == null || !walkInBatch(value, start)) {
       closeParser();
       walkAlone(value);

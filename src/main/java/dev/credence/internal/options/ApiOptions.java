@@ -1,8 +1,8 @@
 package dev.credence.internal.options;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.credence.internal.cluster.ClusterProblem;
-import dev.credence.internal.cluster.Futures;
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.terminal.Terminal;
 import java.io.IOException;

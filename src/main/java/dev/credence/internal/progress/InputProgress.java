@@ -1,7 +1,7 @@
 package dev.credence.internal.progress;
 
 import java.util.Map;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the tasks how far the input has been read. A request must wait for the observations that
@@ -12,7 +12,10 @@ public interface InputProgress {
   /** Starts to follow one task, in an application with these Streams properties. */
   Task join(Stage stage, int partition, Map<String, Object> streamsConfig);
 
-  /** Notes that requests were read at this time, so that their wait can overlap the shuffle. */
+  /**
+   * Notes that requests were read at this time of the {@link RequestClock}, so that their wait can
+   * overlap the shuffle.
+   */
   void expectRequests(long time);
 
   /** The progress of one task. */
@@ -20,10 +23,10 @@ public interface InputProgress {
     /** Notes that the task has dealt with all of its shuffle before this offset. */
     void readTo(long offset);
 
-    /** Returns the progress that expiry waits for. */
+    /** Returns the progress that expiry waits for, by the wall clock. */
     Progress forExpiry();
 
-    /** Returns the progress that requests wait for. */
+    /** Returns the progress that requests wait for, by the {@link RequestClock}. */
     Progress forRequests();
 
     @Override
@@ -35,9 +38,12 @@ public interface InputProgress {
     return new ImmediateProgress();
   }
 
-  /** Returns progress that is found from a cluster's offsets, which the function connects to. */
+  /**
+   * Returns progress that is found from a cluster's offsets. With no connector for them, requests
+   * do not wait.
+   */
   static InputProgress watching(
-      Function<Map<String, Object>, OffsetSource> connector, boolean requestsWait) {
-    return new WatchedProgress(connector, requestsWait);
+      OffsetSource.Connector forExpiry, OffsetSource.@Nullable Connector forRequests) {
+    return new WatchedProgress(forExpiry, forRequests);
   }
 }

@@ -3,7 +3,7 @@ package dev.credence.internal.progress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,7 +18,8 @@ final class InputWatch {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(2);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
 
-  private final Function<Map<String, Object>, OffsetSource> connector;
+  private final OffsetSource.Connector connector;
+  private final LongSupplier clock;
   private final long patienceMillis;
 
   /**
@@ -33,7 +34,8 @@ final class InputWatch {
   private @Nullable Thread thread;
 
   /** The patience is how long to wait for what lies behind another producer's open transaction. */
-  InputWatch(Function<Map<String, Object>, OffsetSource> connector, long patienceMillis) {
+  InputWatch(OffsetSource.Connector connector, LongSupplier clock, long patienceMillis) {
+    this.clock = clock;
     this.connector = connector;
     this.patienceMillis = patienceMillis;
   }
@@ -71,7 +73,7 @@ final class InputWatch {
   }
 
   private void run(Map<String, Object> streamsConfig, Watermarks found) {
-    try (OffsetSource offsets = connector.apply(streamsConfig)) {
+    try (OffsetSource offsets = connector.connect(streamsConfig)) {
       watch(new Probes(offsets, found, patienceMillis));
     } catch (InterruptedException | InterruptException e) {
       LOG.debug("The last task has closed");
@@ -82,7 +84,7 @@ final class InputWatch {
     while (!Thread.currentThread().isInterrupted()) {
       boolean startAnother = awaitTurn(probes);
       try {
-        probes.step(System.currentTimeMillis(), startAnother);
+        probes.step(clock.getAsLong(), startAnother);
       } catch (RuntimeException e) {
         // Every failure is retried, because without this thread no request would be answered
         // again.
@@ -95,7 +97,7 @@ final class InputWatch {
   /** Waits until it is time to look again. Returns true if a new probe is wanted. */
   private synchronized boolean awaitTurn(Probes probes) throws InterruptedException {
     // The longer the newest probe has taken, the less a quick look is worth.
-    long now = System.currentTimeMillis();
+    long now = clock.getAsLong();
     long pause = SHORTEST_PAUSE.toMillis() + Math.max(0, now - probes.newest()) / 50;
     long nextLook = System.nanoTime() + Math.min(LONGEST_PAUSE.toMillis(), pause) * 1_000_000;
     while (demanded <= probes.newest() || probes.isFull()) {

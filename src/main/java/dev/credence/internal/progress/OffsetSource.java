@@ -6,6 +6,11 @@ import org.apache.kafka.common.TopicPartition;
 
 /** What a probe asks of the cluster. Any call may throw, and is made again later. */
 public interface OffsetSource extends AutoCloseable {
+  /** Opens the offsets of the application that has some Streams properties. */
+  interface Connector {
+    OffsetSource connect(Map<String, Object> streamsConfig);
+  }
+
   void findPartitions();
 
   /** Returns how many shuffles of its own a user's topology has. */

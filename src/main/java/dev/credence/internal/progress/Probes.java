@@ -87,10 +87,25 @@ final class Probes {
               .flatMap(probe -> probe.unread.keySet().stream())
               .collect(Collectors.toSet());
       if (!stuck.isEmpty()) {
+        forgetDeletedInput();
         cluster.skipGaps(stuck);
         gapsSkippedAt = now;
       }
     }
+  }
+
+  /**
+   * An input that was deleted, made again or taken out of the settings may never reach the end that
+   * a probe noted.
+   */
+  private void forgetDeletedInput() {
+    Map<TopicPartition, Long> ends = cluster.ends(Stage.READ);
+    probes.stream()
+        .filter(probe -> probe.stage == Stage.READ)
+        .forEach(
+            probe ->
+                probe.unread.replaceAll(
+                    (partition, end) -> Math.min(end, ends.getOrDefault(partition, 0L))));
   }
 
   private void passOpenTransactions(long now) {

@@ -1,7 +1,6 @@
 package dev.credence.internal.progress;
 
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +14,12 @@ final class WatchedProgress implements InputProgress {
   private final InputWatch expiry;
   private final @Nullable InputWatch requests;
 
-  WatchedProgress(Function<Map<String, Object>, OffsetSource> connector, boolean requestsWait) {
-    expiry = new InputWatch(connector, Long.MAX_VALUE);
-    requests = requestsWait ? new InputWatch(connector, REQUESTS_PATIENCE_MILLIS) : null;
+  WatchedProgress(OffsetSource.Connector forExpiry, OffsetSource.@Nullable Connector forRequests) {
+    expiry = new InputWatch(forExpiry, System::currentTimeMillis, Long.MAX_VALUE);
+    requests =
+        forRequests == null
+            ? null
+            : new InputWatch(forRequests, RequestClock::now, REQUESTS_PATIENCE_MILLIS);
   }
 
   @Override

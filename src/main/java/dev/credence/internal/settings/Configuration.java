@@ -138,6 +138,11 @@ public record Configuration(
         .collect(Collectors.toSet());
   }
 
+  /** Returns the topics of the inputs with {@code from: latest}. */
+  public Set<String> topicsFromLatest() {
+    return inputs.stream().filter(Input::fromLatest).map(Input::topic).collect(Collectors.toSet());
+  }
+
   /**
    * Returns the {@code kafka.topic.*} settings, which new internal topics get, without their
    * prefix.

@@ -19,6 +19,7 @@ import dev.credence.internal.publish.Publisher;
 import dev.credence.internal.storage.HeapTable;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.Event;
+import dev.credence.message.Forget;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -57,17 +58,22 @@ public final class Analysis {
 
   /** Takes one observation, reward or forget. */
   public void add(Event event, EventSource source) {
+    // A forget is applied alone, so that it overtakes nothing.
+    boolean alone = event instanceof Forget;
+    if (alone) {
+      applyBatch();
+    }
     eventBatch.add(event, source, now);
-    if (++unapplied == BATCH || checksAlerts) {
+    if (++unapplied == BATCH || checksAlerts || alone) {
       applyBatch();
     }
   }
 
   private void applyBatch() {
     apply(eventBatch.changes());
-    eventBatch.forgets().forEach(forget -> attributor.forget(forget, now));
-    if (!eventBatch.trialEvents().isEmpty()) {
-      apply(attributor.match(eventBatch.trialEvents(), now));
+    for (EventBatch.Run run : eventBatch.runs()) {
+      apply(attributor.match(run.trialEvents(), now));
+      attributor.forget(run.forgets(), now);
     }
     eventBatch.clear();
     unapplied = 0;

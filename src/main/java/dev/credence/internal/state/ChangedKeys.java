@@ -4,6 +4,7 @@ import dev.credence.internal.attribution.ForgottenKeys;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.model.Memory;
+import dev.credence.internal.storage.UnusableState;
 import dev.credence.message.Reject;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -29,28 +30,39 @@ final class ChangedKeys {
     this.forgotten = forgotten;
   }
 
+  /** Applies a stored journal entry to every key whose stored copy does not include it already. */
+  void replay(List<Change> changes, long entry, long now) {
+    for (Change change : changes) {
+      apply(change, entry, now, reportedBefore -> {});
+    }
+  }
+
   /**
-   * Applies a journal entry to every key whose stored copy does not include it already. Returns how
-   * many changes it took before the heap budget was passed, which is at least one.
+   * Applies a new journal entry. Returns how many changes it took before the heap budget was
+   * passed, which is at least one.
    */
   int apply(List<Change> changes, long entry, long now, long heapBudget, Consumer<Reject> rejects) {
     int taken = 0;
     while (taken < changes.size() && (taken == 0 || heapBytes <= heapBudget)) {
-      apply(changes.get(taken++), entry, now, rejects);
+      if (!apply(changes.get(taken++), entry, now, rejects)) {
+        throw new UnusableState(
+            "the counts are ahead of their journal, so the changelog of the store of queues has lost its data. Restore it, or reset the application");
+      }
     }
     return taken;
   }
 
-  private void apply(Change change, long entry, long now, Consumer<Reject> rejects) {
+  /** Returns false if the key's stored copy includes the entry. */
+  private boolean apply(Change change, long entry, long now, Consumer<Reject> rejects) {
     if (change instanceof Change.Delta delta
         && forgotten.covers(delta.key(), delta.arm(), delta.readOrder())) {
-      return;
+      return true;
     }
     KeyState state = changed.get(change.key());
     if (state == null) {
       state = store.load(change.key());
       if (state.storedVersion() >= entry) {
-        return;
+        return false;
       }
       changed.put(state.key(), state);
     } else {
@@ -59,6 +71,7 @@ final class ChangedKeys {
     state.changeBy(entry, now);
     change.passTo(new KeyUpdate(state, forgotten, rejects, now));
     heapBytes += heapBytes(state);
+    return true;
   }
 
   /** Returns a key with all changes so far. */

@@ -36,22 +36,19 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
     if (arm.evidence().trials() + delta.evidence().trials() > Limits.TRIALS) {
       reject(Reason.BAD_COUNT, "the total would pass the limit of 2^53 trials", delta);
     } else {
-      state.count(arm, delta.evidence(), delta.readOrder());
+      state.count(arm, delta.evidence(), now);
     }
   }
 
   @Override
   public void delete(Change.Deletion deletion) {
-    // A trial that was read later but got here first is deleted too, so its reward must not count.
-    long readOrder = deletion.readOrder();
     for (ArmState arm : state.arms()) {
       if (deletion.arm() == null || deletion.arm().equals(arm.name())) {
-        readOrder = Math.max(readOrder, arm.readOrder());
         state.delete(arm);
       }
     }
-    if (readOrder != Change.IN_ORDER) {
-      forgotten.add(new ForgetNotice(state.key(), deletion.arm(), readOrder, 0), now);
+    if (deletion.readOrder() > Change.FENCED) {
+      forgotten.add(new ForgetNotice(state.key(), deletion.arm(), 0), deletion.readOrder(), now);
     }
   }
 

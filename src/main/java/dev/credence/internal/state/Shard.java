@@ -26,6 +26,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition of the keys: it takes deltas, publishes and decides.
@@ -43,6 +44,7 @@ public final class Shard {
   private final Outputs outputs;
   private final StoredQueue journal;
   private final WaitingRequests waiting;
+  private final ForgetFence fence;
   private final ChangedKeys changedKeys;
   private final Decider decider;
   private final Publisher publisher;
@@ -61,12 +63,20 @@ public final class Shard {
    * @param queues holds short-lived rows, which would only make work for compaction among the keys
    * @param heapBudget in bytes; past it, changed keys are published before they are due
    */
-  public Shard(Rules rules, Table keys, Table queues, long heapBudget, Outputs outputs, long now) {
+  public Shard(
+      Rules rules,
+      int partitions,
+      Table keys,
+      Table queues,
+      long heapBudget,
+      Outputs outputs,
+      long now) {
     this.interval = rules.snapshotInterval().toMillis();
     this.heapBudget = heapBudget;
     this.outputs = outputs;
     journal = new StoredQueue(queues, Section.JOURNAL);
     waiting = new WaitingRequests(queues, this::answer);
+    fence = new ForgetFence(queues, partitions);
     ForgottenKeys forgotten = new ForgottenKeys(rules, keys, now);
     changedKeys = new ChangedKeys(new KeyStore(rules, keys), forgotten);
     PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
@@ -74,42 +84,57 @@ public final class Shard {
     publisher = new Publisher(posteriorCache, decider, keys, outputs);
     sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
     for (long entry = journal.first(); entry < journal.next(); entry++) {
-      changedKeys.apply(
-          ShuffleBatch.CHANGES.unpack(journal.get(entry)),
-          entry,
-          now,
-          Long.MAX_VALUE,
-          reportedBefore -> {});
+      changedKeys.replay(ShuffleBatch.CHANGES.unpack(journal.get(entry)), entry, now);
     }
   }
 
   /**
    * Takes a shuffle record from an {@link EventBatch} or an {@link Attributor}. Requests wait until
    * {@code progress} shows that the observations sent before them, on any partition, are here too.
+   *
+   * @param sentBy a time by which any requests had been sent, on the clock that {@code progress}
+   *     goes by
    */
-  public void accept(byte[] batch, long now, Progress progress, BooleanSupplier budget) {
+  public void accept(
+      byte[] batch, long now, long sentBy, Progress progress, BooleanSupplier budget) {
     if (ShuffleBatch.REQUESTS.isKindOf(batch)) {
-      waiting.add(batch, now, progress, budget);
+      waiting.add(batch, now, sentBy, progress, budget);
     } else if (ShuffleBatch.REJECTS.isKindOf(batch)) {
       ShuffleBatch.REJECTS.unpack(batch).forEach(outputs::reject);
+    } else if (ShuffleBatch.ATTRIBUTED.isKindOf(batch)) {
+      change(fence.admit(ShuffleBatch.ATTRIBUTED.unpack(batch)), null, now);
     } else {
-      change(batch, now);
+      List<Change> changes = ShuffleBatch.CHANGES.unpack(batch);
+      fence.raiseFor(changes);
+      change(changes, batch, now);
     }
   }
 
-  /** A batch can touch more keys than the heap holds, and is then journalled in parts. */
-  private void change(byte[] batch, long now) {
-    List<Change> changes = ShuffleBatch.CHANGES.unpack(batch);
+  /**
+   * Applies and journals changes, which need not be packed again if they came packed. They can
+   * touch more keys than the heap holds, and are then journalled in parts.
+   */
+  private void change(List<Change> changes, byte @Nullable [] packed, long now) {
     for (int done = 0; done < changes.size(); ) {
       List<Change> rest = changes.subList(done, changes.size());
       int applied = changedKeys.apply(rest, journal.next(), now, heapBudget, outputs::reject);
       journal.add(
-          applied == changes.size() ? batch : ShuffleBatch.CHANGES.pack(rest.subList(0, applied)));
+          packed != null && applied == changes.size()
+              ? packed
+              : ShuffleBatch.CHANGES.pack(rest.subList(0, applied)));
       done += applied;
       if (changedKeys.heapBytes() > heapBudget) {
         makeRoom(now);
       }
     }
+  }
+
+  /**
+   * Says by when the requests that were already stored had been sent. Call it before any is
+   * answered.
+   */
+  public void storedRequestsWereSentBy(long time) {
+    waiting.storedWereSentBy(time);
   }
 
   /** Returns true if requests are waiting for {@link #answerWaiting}. */
@@ -168,7 +193,7 @@ public final class Shard {
 
           @Override
           public void expired(List<Change> deletions, long time) {
-            change(ShuffleBatch.CHANGES.pack(deletions), time);
+            change(deletions, null, time);
           }
         };
     while (hasDue(now) && budget.getAsBoolean()) {

@@ -23,7 +23,10 @@ public enum Format {
   REJECTS(1),
   /** Version 2 adds when a reward was written, and by how much it missed its trial. */
   TRIAL_EVENTS(2),
-  FORGETS(2);
+  FORGETS(2),
+  ATTRIBUTED_CHANGES(2),
+  FENCE(1),
+  POSITION(1);
 
   final int version;
 

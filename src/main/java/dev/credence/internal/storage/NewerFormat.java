@@ -1,7 +1,7 @@
 package dev.credence.internal.storage;
 
 /** Stored state that a later release wrote, and that this one would misread. */
-public final class NewerFormat extends IllegalStateException {
+public final class NewerFormat extends UnusableState {
   private static final String CURE = ": run the newer release that wrote it";
 
   NewerFormat(Format format, int version) {

@@ -16,6 +16,7 @@ public enum Section {
   SETTINGS('S'),
   JOURNAL('J'),
   WAITING('W'),
+  FENCES('N'),
   TRIALS('T'),
   ARRIVALS('R');
 
@@ -38,6 +39,11 @@ public enum Section {
       (i == 0 ? key : key.oneByte(NOT_TEXT)).raw(names[i].getBytes(UTF_8));
     }
     return key.toBytes();
+  }
+
+  /** Returns the row key of an arm or, with none, of its whole key. */
+  public byte[] keyOf(String key, @Nullable String arm) {
+    return arm == null ? key(key) : key(key, arm);
   }
 
   /** Returns what follows a prefix in a row's key. */

@@ -11,8 +11,13 @@ import org.rocksdb.WriteBufferManager;
 
 /** Gives all stores one pool of native memory, where Streams would give each about 100 MB. */
 public final class BoundedRocksDb implements RocksDBConfigSetter {
-  private static final Cache POOL = new LRUCache(384L << 20);
-  private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(256L << 20, POOL);
+  /** The pool shrinks with a small heap, so that the process needs at most about twice its heap. */
+  private static final long POOL_BYTES =
+      Math.min(384L << 20, Runtime.getRuntime().maxMemory() / 8 * 3);
+
+  private static final Cache POOL = new LRUCache(POOL_BYTES);
+  private static final WriteBufferManager WRITE_BUFFERS =
+      new WriteBufferManager(POOL_BYTES / 3 * 2, POOL);
 
   /**
    * Dead rows leave the disk only at every fourth flush, so the stores whose rows soon die flush

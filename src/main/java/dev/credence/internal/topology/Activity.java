@@ -11,6 +11,7 @@ import org.apache.kafka.streams.processor.TaskId;
 public final class Activity {
   final LongAdder events = new LongAdder();
   final LongAdder skipped = new LongAdder();
+  final LongAdder lost = new LongAdder();
   final LongAdder replacedTimes = new LongAdder();
   final LongAdder decisions = new LongAdder();
   final Map<TaskId, Long> pendingTrials = new ConcurrentHashMap<>();
@@ -27,6 +28,11 @@ public final class Activity {
   /** Returns how many records no input's {@code where} selected. */
   public long skipped() {
     return skipped.sum();
+  }
+
+  /** Returns how many records were deleted from the inputs before they were read. */
+  public long lost() {
+    return lost.sum();
   }
 
   /** Returns how many events stated a time later than their record's, and got the record's. */

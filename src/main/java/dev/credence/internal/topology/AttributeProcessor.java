@@ -64,13 +64,14 @@ final class AttributeProcessor implements Processor<Integer, byte[], Integer, by
   public void process(Record<Integer, byte[]> record) {
     if (record.value().length > 0) {
       long now = context.currentSystemTimeMs();
-      attributor.accept(record.value(), now, topology.settings().partitions(), sink(now));
+      attributor.accept(
+          record.key(), record.value(), now, topology.settings().partitions(), sink(now));
       // Expiry gets a turn for each batch, so that it keeps up at any load.
       attributor.expire(now, progress.forExpiry(), budgets.apply(SLICE));
       topology.pacing().finishedBatch(record.value().length);
       finish(now);
     }
-    progress.readTo(BatchInterceptor.offsetAfter(record, context));
+    progress.readTo(PollBatches.offsetAfter(record, context));
     commits.wrote(true);
   }
 

@@ -15,6 +15,7 @@ import dev.credence.message.Reject;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -81,25 +82,34 @@ public final class CredenceTopology {
   /** Adds the stages to a user's application, fed from one of its streams. */
   public static <K, E extends Event> CredenceTopology hosted(
       StreamsBuilder builder, Configuration settings, KStream<K, E> events) {
-    // The stream's sources are unknown, so all of the application's topics are watched. Requests do
-    // not
-    // wait, because without the service's interceptor a transaction marker could hold them up.
+    // The stream's sources are unknown, so all of the application's topics are watched.
+    // Requests do not wait, because without PollBatches a transaction marker could hold them up.
     StageOffsets.Scope scope =
-        new StageOffsets.Scope(TopologyContext.prefix(settings, true), Set.of());
+        new StageOffsets.Scope(TopologyContext.prefix(settings, true), Set.of(), topic -> false);
     TopologyContext topology =
-        new TopologyContext(settings, true, InputProgress.watching(scope::connect, false));
+        new TopologyContext(settings, true, InputProgress.watching(scope::connect, null));
     return new CredenceTopology(
         builder,
         topology,
         events.process(() -> new EventProcessor<>(topology), topology.named("read")));
   }
 
-  /** Adds the whole service: it reads the settings' inputs and writes Credence's output topics. */
-  public static CredenceTopology service(StreamsBuilder builder, Configuration settings) {
-    StageOffsets.Scope scope =
-        new StageOffsets.Scope(TopologyContext.prefix(settings, false), settings.countedTopics());
+  /**
+   * Adds the whole service: it reads the settings' inputs and writes Credence's output topics.
+   *
+   * @param isHeld says of an input that it is not being read, because some instance lacks it.
+   *     Requests do not wait for such an input, but expiry does, in case it has rewards.
+   */
+  public static CredenceTopology service(
+      StreamsBuilder builder, Configuration settings, Predicate<String> isHeld) {
+    String prefix = TopologyContext.prefix(settings, false);
+    StageOffsets.Scope forExpiry =
+        new StageOffsets.Scope(prefix, settings.countedTopics(), topic -> false);
+    StageOffsets.Scope forRequests =
+        new StageOffsets.Scope(prefix, settings.countedTopics(), isHeld);
     TopologyContext topology =
-        new TopologyContext(settings, false, InputProgress.watching(scope::connect, true));
+        new TopologyContext(
+            settings, false, InputProgress.watching(forExpiry::connect, forRequests::connect));
     // The default extractor would kill the thread on a record with no timestamp.
     TimestampExtractor timestamps =
         (record, previous) ->

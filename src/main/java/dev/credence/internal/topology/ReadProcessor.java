@@ -6,6 +6,7 @@ import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.pacing.Commits;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
+import dev.credence.message.Request;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +26,15 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
    */
   private static final int SLICE = 1024;
 
+  /** Each reader keeps a buffer that is as large as its largest slice. */
+  private static final int SLICE_BYTES = 256 * 1024;
+
   private final TopologyContext topology;
   private final Map<String, RecordReader> readers = new HashMap<>();
   private ProcessorContext<Integer, byte[]> context;
   private ShuffleWriter writer;
   private Commits commits;
+  private long answeredTo;
 
   ReadProcessor(TopologyContext topology) {
     this.topology = topology;
@@ -49,7 +54,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
   @Override
   public void process(Record<byte[], byte[]> record) {
     long now = context.currentSystemTimeMs();
-    BatchInterceptor.Poll poll = BatchInterceptor.Poll.of(record);
+    Poll poll = Poll.of(record);
     if (poll == null) {
       KafkaSource source = KafkaSource.of(record, context);
       read(
@@ -59,24 +64,37 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
           source,
           now);
     } else {
+      answeredTo = poll.answeredTo;
       read(poll.take(), now);
+      if (poll.gap != null) {
+        writer.reportLoss(poll.gap);
+      }
     }
     writer.flush(now);
-    if (poll != null && poll.isFromBacklog()) {
+    if (poll != null && poll.fromBacklog) {
       topology.pacing().sawBacklog();
     }
     commits.wrote(true);
   }
 
   private void read(List<ConsumerRecord<byte[], byte[]>> records, long now) {
-    for (int from = 0; from < records.size(); from += SLICE) {
-      List<ConsumerRecord<byte[], byte[]>> slice =
-          new ArrayList<>(records.subList(from, Math.min(records.size(), from + SLICE)));
+    for (int from = 0, to; from < records.size(); from = to) {
+      to = endOfSlice(records, from);
+      List<ConsumerRecord<byte[], byte[]>> slice = new ArrayList<>(records.subList(from, to));
       RecordReader reader = start(slice.get(0).topic(), slice, ConsumerRecord::value);
       for (ConsumerRecord<byte[], byte[]> record : slice) {
         read(reader, record.key(), record.value(), KafkaSource.of(record), now);
       }
     }
+  }
+
+  private static int endOfSlice(List<ConsumerRecord<byte[], byte[]>> records, int from) {
+    int last = Math.min(records.size(), from + SLICE);
+    int to = from;
+    for (long bytes = 0; to < last && bytes < SLICE_BYTES; to++) {
+      bytes += records.get(to).serializedValueSize();
+    }
+    return to;
   }
 
   private void read(
@@ -88,7 +106,9 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
     try {
       List<Event> events = reader.next(key, value);
       for (int i = 0; i < events.size(); i++) {
-        writer.add(events.get(i), source, now);
+        if (source.offset() >= answeredTo || !(events.get(i) instanceof Request)) {
+          writer.add(events.get(i), source, now);
+        }
       }
       if (events.isEmpty()) {
         topology.activity().skipped.increment();

@@ -4,6 +4,7 @@ import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.pacing.Commits;
 import dev.credence.internal.pacing.OneShotTimer;
 import dev.credence.internal.progress.InputProgress;
+import dev.credence.internal.progress.RequestClock;
 import dev.credence.internal.progress.Stage;
 import dev.credence.internal.state.Shard;
 import dev.credence.internal.storage.Table;
@@ -11,6 +12,7 @@ import dev.credence.internal.stores.StoreTable;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -47,7 +49,16 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     Table keys = new StoreTable(context.getStateStore(topology.name(InternalTopic.POSTERIORS)));
     Table queues = new StoreTable(context.getStateStore(topology.name(InternalTopic.QUEUES)));
     forwarder = new OutputForwarder(topology, context);
-    shard = new Shard(topology.settings().rules(), keys, queues, heapBudget, forwarder, now);
+    shard =
+        new Shard(
+            topology.settings().rules(),
+            topology.settings().partitions(),
+            keys,
+            queues,
+            heapBudget,
+            forwarder,
+            now);
+    shard.storedRequestsWereSentBy(RequestClock.now());
     progress = topology.join(Stage.UPDATE, context);
     commits = topology.commits(context);
     budgets = topology.budgets();
@@ -61,10 +72,13 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     long now = context.currentSystemTimeMs();
     byte[] batch = record.value();
     if (batch.length > 0) {
-      shard.accept(batch, now, progress.forRequests(), budgets.apply(SLICE));
+      Header readAt = record.headers().lastHeader(ShuffleWriter.READ_AT_HEADER);
+      long sentBy =
+          readAt == null ? RequestClock.now() : RequestClock.noEarlierThan(readAt.value());
+      shard.accept(batch, now, sentBy, progress.forRequests(), budgets.apply(SLICE));
     }
     topology.pacing().finishedBatch(batch.length);
-    progress.readTo(BatchInterceptor.offsetAfter(record, context));
+    progress.readTo(PollBatches.offsetAfter(record, context));
     answer(now);
   }
 

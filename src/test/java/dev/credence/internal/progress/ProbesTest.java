@@ -3,7 +3,7 @@ package dev.credence.internal.progress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.credence.internal.cluster.ClusterProblem;
+import dev.credence.internal.client.ClusterProblem;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -77,7 +77,7 @@ public final class Rig implements Outputs, EventSource {
     shards.clear();
     attributors.clear();
     for (List<HeapTable> own : tables) {
-      shards.add(new Shard(rules, own.get(0), own.get(1), heapBudget, this, now));
+      shards.add(new Shard(rules, partitions, own.get(0), own.get(1), heapBudget, this, now));
       attributors.add(
           new Attributor(rules, own.get(2), heapBudget < 1000 ? 0 : heapBudget, rejects::add, now));
     }
@@ -95,11 +95,11 @@ public final class Rig implements Outputs, EventSource {
   }
 
   void toShard(int partition, byte[] batch) {
-    shards.get(partition).accept(batch, now, time -> caughtUp, () -> true);
+    shards.get(partition).accept(batch, now, now, time -> caughtUp, () -> true);
   }
 
   void toAttributor(int partition, byte[] batch) {
-    attributors.get(partition).accept(batch, now, partitions, this::toShard);
+    attributors.get(partition).accept(partition, batch, now, partitions, this::toShard);
   }
 
   /** Returns the value that a reject of this event has. */

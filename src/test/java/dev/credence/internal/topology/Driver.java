@@ -40,7 +40,7 @@ public final class Driver implements AutoCloseable {
 
   static StreamsBuilder service(Configuration settings) {
     StreamsBuilder builder = new StreamsBuilder();
-    CredenceTopology.service(builder, settings);
+    CredenceTopology.service(builder, settings, topic -> false);
     return builder;
   }
 

@@ -1,17 +1,26 @@
-package dev.credence.internal.cluster;
+package dev.credence.internal.client;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** The admin look-ups of partitions and offsets that several parts need. */
 public final class Offsets {
@@ -26,16 +35,43 @@ public final class Offsets {
     this.group = group;
   }
 
+  /** Describes those of some topics that exist. */
+  public Map<String, TopicDescription> existing(Collection<String> topics) {
+    Map<String, TopicDescription> existing = new HashMap<>();
+    admin
+        .describeTopics(topics, new DescribeTopicsOptions().includeAuthorizedOperations(true))
+        .topicNameValues()
+        .forEach(
+            (name, result) ->
+                Futures.unless(
+                        UnknownTopicOrPartitionException.class,
+                        result,
+                        "cannot describe the topic " + name)
+                    .ifPresent(topic -> existing.put(name, topic)));
+    return existing;
+  }
+
+  /** Returns every partition of some topics, each with the id of its topic. */
+  public static Map<TopicPartition, Uuid> idsByPartition(Collection<TopicDescription> topics) {
+    Map<TopicPartition, Uuid> ids = new HashMap<>();
+    topics.forEach(
+        topic ->
+            topic
+                .partitions()
+                .forEach(
+                    info ->
+                        ids.put(
+                            new TopicPartition(topic.name(), info.partition()), topic.topicId())));
+    return ids;
+  }
+
   /** Returns every partition of some topics. */
   public Set<TopicPartition> partitions(Collection<String> topics) {
-    return Futures.await(admin.describeTopics(topics).allTopicNames(), "cannot describe the topics")
-        .values()
-        .stream()
-        .flatMap(
-            topic ->
-                topic.partitions().stream()
-                    .map(info -> new TopicPartition(topic.name(), info.partition())))
-        .collect(Collectors.toSet());
+    return idsByPartition(
+            Futures.await(
+                    admin.describeTopics(topics).allTopicNames(), "cannot describe the topics")
+                .values())
+        .keySet();
   }
 
   /**
@@ -55,6 +91,14 @@ public final class Offsets {
         LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
       }
     }
+  }
+
+  /** Describes the group, if the cluster knows it. */
+  public Optional<ConsumerGroupDescription> group() {
+    return Futures.unless(
+        GroupIdNotFoundException.class,
+        admin.describeConsumerGroups(List.of(group)).all().thenApply(groups -> groups.get(group)),
+        "cannot describe the group " + group);
   }
 
   /** Returns the group's committed offsets. */

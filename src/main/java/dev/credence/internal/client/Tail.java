@@ -1,4 +1,4 @@
-package dev.credence.internal.cluster;
+package dev.credence.internal.client;
 
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +48,21 @@ public final class Tail implements AutoCloseable {
 
   /** Passes on every record up to the topic's present end. */
   public void readAll(Consumer<ConsumerRecord<byte[], byte[]>> action) {
-    Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+    readTo(consumer.endOffsets(partitions), action);
+  }
+
+  /**
+   * Passes on the records of only these partitions up to their ends, and waits for any transaction
+   * that is open before them.
+   */
+  public void readOnly(
+      Map<TopicPartition, Long> ends, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+    consumer.assign(ends.keySet());
+    readTo(ends, action);
+  }
+
+  private void readTo(
+      Map<TopicPartition, Long> ends, Consumer<ConsumerRecord<byte[], byte[]>> action) {
     while (ends.entrySet().stream()
         .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
       poll(POLL, action);

@@ -1,10 +1,11 @@
-package dev.credence.internal.cluster;
+package dev.credence.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.KafkaProperties;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -13,12 +14,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -28,6 +31,14 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class Clients {
   /** Where the embedded broker listens by default. */
   public static final int LOCAL_PORT = 9092;
+
+  /** The properties of an admin client whose calls fail within seconds. */
+  public static final Map<String, Object> IMPATIENT =
+      Map.of(
+          AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+          5000,
+          AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+          5000);
 
   private static final String LOCAL_BROKER = "127.0.0.1:" + LOCAL_PORT;
 
@@ -66,7 +77,7 @@ public final class Clients {
 
   /** Opens an admin client, or soon returns nothing if the cluster does not answer. */
   public Optional<Admin> tryConnecting() {
-    Admin admin = open(() -> Admin.create(configFor("admin.", Map.of())));
+    Admin admin = admin(Map.of());
     try {
       Futures.await(
           admin
@@ -84,6 +95,15 @@ public final class Clients {
     }
   }
 
+  /** Opens an admin client whose calls fail within seconds, for those who will ask again. */
+  public Admin impatientAdmin() {
+    return admin(IMPATIENT);
+  }
+
+  private Admin admin(Map<String, Object> own) {
+    return open(() -> Admin.create(configFor("admin.", own)));
+  }
+
   /** Opens a producer, with properties of the caller's on top of the user's. */
   public Producer<byte[], byte[]> producer(Map<String, Object> own) {
     Map<String, Object> config = configFor("producer.", own);
@@ -91,6 +111,20 @@ public final class Clients {
     config.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
     return open(
         () -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
+  }
+
+  /** Writes a few records, and returns once Kafka has them. */
+  public void write(Collection<ProducerRecord<byte[], byte[]>> records) {
+    if (!records.isEmpty()) {
+      try (Producer<byte[], byte[]> producer = producer(Map.of())) {
+        records.stream()
+            .map(producer::send)
+            .toList()
+            .forEach(
+                sent ->
+                    Futures.await(sent, "cannot write to " + records.iterator().next().topic()));
+      }
+    }
   }
 
   /** Opens a consumer of committed records that belongs to no group. */

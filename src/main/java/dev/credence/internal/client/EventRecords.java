@@ -1,4 +1,4 @@
-package dev.credence.internal.cluster;
+package dev.credence.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.credence.internal.cluster;
+package dev.credence.internal.client;
 
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;

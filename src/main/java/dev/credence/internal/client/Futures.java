@@ -1,4 +1,4 @@
-package dev.credence.internal.cluster;
+package dev.credence.internal.client;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,7 +26,7 @@ public final class Futures {
   }
 
   /** Waits for a result, which is empty if it fails in the expected way. */
-  static <T> Optional<T> unless(
+  public static <T> Optional<T> unless(
       Class<? extends ApiException> expected, Future<T> result, String doing) {
     try {
       return Optional.ofNullable(await(result, doing));

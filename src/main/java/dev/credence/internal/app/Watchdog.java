@@ -1,0 +1,112 @@
+package dev.credence.internal.app;
+
+import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.group.GroupClients;
+import dev.credence.internal.progress.RequestClock;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.kafka.streams.KafkaStreams;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Looks every two seconds for what Kafka Streams does not notice, and would go on calling
+ * "running".
+ */
+final class Watchdog implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+  private static final long PERIOD_MILLIS = 2000;
+
+  /** A smaller step of the clock only delays a commit or a snapshot by that much. */
+  private static final long LARGEST_STEP_MILLIS = 2000;
+
+  private final Processing processing;
+  private final GroupClients clients;
+  private final StateFolder state;
+  private final Consumer<String> notices;
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private long clockLead = clockLead();
+
+  Watchdog(
+      Processing processing, GroupClients clients, StateFolder state, Consumer<String> notices) {
+    this.processing = processing;
+    this.clients = clients;
+    this.state = state;
+    this.notices = notices;
+    Future<?> unused =
+        timer.scheduleWithFixedDelay(
+            this::look, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private void look() {
+    try {
+      state.checkWritable();
+      checkClock();
+      if (state.isOutdated()) {
+        restart(
+            "The local stores have been out of touch for too long to be trusted; rebuilding them.");
+      } else {
+        checkCluster();
+      }
+    } catch (RuntimeException e) {
+      if (!timer.isShutdown()) {
+        processing.fail(e);
+      }
+    }
+  }
+
+  /**
+   * Kafka's clients time their commits and heartbeats by the wall clock, and would wait until it
+   * had caught up. New ones do not.
+   */
+  private void checkClock() {
+    long step = clockLead - clockLead();
+    clockLead -= step;
+    if (step > LARGEST_STEP_MILLIS) {
+      restart(
+          "The clock has gone back by "
+              + Math.round(step / 1000.0)
+              + " s; connecting to Kafka again.");
+    }
+  }
+
+  private static long clockLead() {
+    return System.currentTimeMillis() - RequestClock.now();
+  }
+
+  private void restart(String reason) {
+    if (!processing.wantsRestart()) {
+      notices.accept(reason);
+      processing.restart();
+    }
+  }
+
+  private void checkCluster() {
+    boolean wasStuck = clients.stalls().reason().isPresent();
+    try {
+      clients.topics().refresh();
+      clients.stalls().look(RequestClock.now());
+    } catch (ClusterProblem e) {
+      LOG.info("Cannot look at the cluster; trying again", e);
+      clients.stalls().startAgain();
+      return;
+    }
+    if (processing.streams().state() == KafkaStreams.State.RUNNING) {
+      state.noteCurrent();
+    }
+    Optional<String> stuck = clients.stalls().reason();
+    if (stuck.isPresent() != wasStuck) {
+      notices.accept(
+          stuck.map(reason -> "Stuck: " + reason + ".").orElse("The input is being read again."));
+    }
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.credence.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.client.Offsets;
+import dev.credence.internal.settings.Configuration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+
+/** Works out the positions that a start or a reset must write before it goes on. */
+record StartingPositions(Configuration settings, Offsets offsets, PositionLog log) {
+  /**
+   * Writes the group's offsets, and the origins of the inputs with {@code from: latest} that have
+   * none.
+   *
+   * @return all positions but those that transactions write
+   */
+  Positions record(Map<Position.Key, Position> others) {
+    Positions known = log.readQuickly();
+    Map<TopicPartition, Long> committed = offsets.committed();
+    Set<String> read =
+        committed.keySet().stream().map(TopicPartition::topic).collect(Collectors.toSet());
+    Map<Position.Key, Position> wanted = new HashMap<>(others);
+    Offsets.idsByPartition(offsets.existing(read).values())
+        .forEach(
+            (partition, id) -> {
+              Long offset = committed.get(partition);
+              if (offset != null) {
+                wanted.put(
+                    new Position.Key(Position.Kind.FOUND, partition), new Position(id, offset));
+              }
+            });
+    wanted.putAll(origins(known, read));
+    wanted.entrySet().removeAll(known.all().entrySet());
+    log.write(wanted);
+    Map<Position.Key, Position> all = new HashMap<>(known.all());
+    all.putAll(wanted);
+    return new Positions(all);
+  }
+
+  /** Kafka's own "latest" would also skip whatever arrives before the first commit. */
+  private Map<Position.Key, Position> origins(Positions known, Set<String> inGroup) {
+    Set<String> topics = new HashSet<>(settings.topicsFromLatest());
+    topics.removeAll(known.topics(Position.Kind.ORIGIN));
+    if (topics.isEmpty()) {
+      return Map.of();
+    }
+    Set<String> readBefore = new HashSet<>(inGroup);
+    readBefore.addAll(log.readAll().topics(Position.Kind.COMMITTED, Position.Kind.FOUND));
+    Map<TopicPartition, Uuid> ids = Offsets.idsByPartition(offsets.existing(topics).values());
+    Map<Position.Key, Position> origins = new HashMap<>();
+    // Nothing says where the reading of an older input began, so a reset takes all of it.
+    offsets
+        .ends(ids.keySet(), IsolationLevel.READ_COMMITTED)
+        .forEach(
+            (partition, end) ->
+                origins.put(
+                    new Position.Key(Position.Kind.ORIGIN, partition),
+                    new Position(
+                        requireNonNull(ids.get(partition)),
+                        readBefore.contains(partition.topic()) ? 0 : end)));
+    return origins;
+  }
+}

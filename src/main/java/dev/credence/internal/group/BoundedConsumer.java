@@ -1,0 +1,82 @@
+package dev.credence.internal.group;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * A consumer whose polls are bounded by their real size. Kafka's own limits count records and
+ * compressed bytes, and a megabyte of zstd can hold a gigabyte of JSON.
+ */
+class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
+  /**
+   * Copies keys and values until the poll is full. The consumer treats the exception that follows
+   * as it would a bad record: it returns what it has, and the next poll starts with that record.
+   */
+  private static final class Meter implements Deserializer<byte[]>, ClusterResourceListener {
+    final AtomicBoolean metadataArrived = new AtomicBoolean();
+    final long mostBytes;
+    long bytes;
+    int parts;
+
+    Meter(long mostBytes) {
+      this.mostBytes = mostBytes;
+    }
+
+    @Override
+    public byte[] deserialize(String topic, Headers headers, ByteBuffer data) {
+      // The first record's key and value always pass, however large they are.
+      if (++parts > 2 && bytes > mostBytes) {
+        throw new SerializationException("the poll is full");
+      }
+      bytes += data.remaining();
+      for (Header header : headers) {
+        bytes += header.value() == null ? 0 : header.value().length;
+      }
+      return Utils.toArray(data);
+    }
+
+    @Override
+    public byte[] deserialize(String topic, byte[] data) {
+      return data;
+    }
+
+    @Override
+    public void onUpdate(ClusterResource cluster) {
+      metadataArrived.set(true);
+    }
+  }
+
+  private final Meter meter;
+
+  BoundedConsumer(Map<String, Object> config, long mostBytes) {
+    this(config, new Meter(mostBytes));
+  }
+
+  private BoundedConsumer(Map<String, Object> config, Meter meter) {
+    super(config, meter, meter);
+    this.meter = meter;
+  }
+
+  @Override
+  public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+    meter.bytes = 0;
+    meter.parts = 0;
+    return super.poll(timeout);
+  }
+
+  /** Returns true if the consumer has looked its topics up since the last call. */
+  final boolean takeMetadataArrived() {
+    return meter.metadataArrived.getAndSet(false);
+  }
+}
