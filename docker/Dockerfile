@@ -12,9 +12,10 @@ FROM ${JRE_IMAGE}
 COPY --from=build /source/target/credence-app.jar /opt/credence/lib/
 COPY bin /opt/credence/bin
 COPY docker/credence.yaml docker/healthcheck /opt/credence/
-# Half of the memory is left for RocksDB, which lives outside the heap.
+# Half of the memory is left for RocksDB and Java itself, which live outside the heap.
+# A volume that is mounted at /data/kafka, as for the broker, takes its rights from that folder.
 RUN echo -XX:MaxRAMPercentage=50 >>/opt/credence/bin/jvm.options \
-    && mkdir /opt/credence/plugins /data && chown 10001:0 /data && chmod g+w /data
+    && mkdir -p /opt/credence/plugins /data/kafka && chown -R 10001:0 /data && chmod -R g+w /data
 USER 10001
 WORKDIR /data
 VOLUME /data

@@ -153,14 +153,18 @@ final class Bed implements AutoCloseable {
         .forEach(sent -> Futures.await(sent, "send"));
   }
 
-  /** Sends values with no keys, in order, and waits. */
+  /**
+   * Sends values with no keys, in order, and waits. A producer that stayed open would create a
+   * deleted topic again.
+   */
   void sendTo(String topic, int partition, String... values) {
-    Stream.of(values)
-        .map(
-            value ->
-                producer.send(new ProducerRecord<>(topic, partition, null, value.getBytes(UTF_8))))
-        .toList()
-        .forEach(sent -> Futures.await(sent, "send"));
+    clients.write(
+        Stream.of(values)
+            .map(
+                value ->
+                    new ProducerRecord<byte[], byte[]>(
+                        topic, partition, null, value.getBytes(UTF_8)))
+            .toList());
   }
 
   void createTopic(String topic, int partitions, Map<String, String> config) {

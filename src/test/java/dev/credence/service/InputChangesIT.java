@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.credence.internal.broker.EmbeddedBroker;
 import dev.credence.internal.broker.Ports;
 import dev.credence.internal.cli.Main;
 import dev.credence.internal.client.Futures;
@@ -32,8 +33,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Inputs come and go while Credence runs, and what does not move is reported. */
+@Tag("long")
 class InputChangesIT {
   private static final String WITH_EXTRA = "inputs: [{topic: NAME-extra}]";
+
+  /** Kafka's producers would otherwise make a deleted input again before the test does. */
+  private static EmbeddedBroker brokerThatCreatesNoTopics(Path folder) {
+    return EmbeddedBroker.start(
+        folder.resolve("broker"), 0, Map.of("auto.create.topics.enable", "false"));
+  }
 
   private static String hits(int count) {
     return "{\"key\":\"k\",\"arm\":\"a\",\"successes\":%d,\"trials\":%<d}".formatted(count);
@@ -44,7 +52,6 @@ class InputChangesIT {
   }
 
   @Test
-  @Tag("long")
   void anInputIsAddedBetweenAKillAndARestartOnTheSamePort(@TempDir Path folder) {
     try (Bed bed = new Bed(folder, Brokers.shared(), "partitions: 1")) {
       bed.httpPort = Ports.orAnyFree(0);
@@ -63,7 +70,6 @@ class InputChangesIT {
   }
 
   @Test
-  @Tag("long")
   void anInputIsAddedAndThenRemovedOneInstanceAtATime(@TempDir Path folder)
       throws InterruptedException {
     try (Bed bed = new Bed(folder, Brokers.shared(), "");
@@ -103,7 +109,8 @@ class InputChangesIT {
 
   @Test
   void anInputThatIsMadeAgainIsReadFromItsBeginningBeforeTheNextDecision(@TempDir Path folder) {
-    try (Bed bed = new Bed(folder, Brokers.shared(), WITH_EXTRA)) {
+    try (EmbeddedBroker broker = brokerThatCreatesNoTopics(folder);
+        Bed bed = new Bed(folder, broker.bootstrapServers(), WITH_EXTRA)) {
       String extra = bed.name + "-extra";
       Child instance = bed.start("one");
       int sent = 0;
@@ -113,10 +120,8 @@ class InputChangesIT {
           bed.deleteTopic(extra);
           bed.createTopic(extra, shape[0], Map.of());
         }
-        bed.clients.write(
-            Collections.nCopies(
-                shape[1],
-                new ProducerRecord<>(extra, shape[0] - 1, null, hits(1).getBytes(UTF_8))));
+        bed.sendTo(
+            extra, shape[0] - 1, Collections.nCopies(shape[1], hits(1)).toArray(String[]::new));
         sent += shape[1];
         assertADecisionSees(bed, sent);
       }
@@ -126,9 +131,9 @@ class InputChangesIT {
   }
 
   @Test
-  @Tag("long")
   void theOtherInputsAreCountedWhileOneIsGone(@TempDir Path folder) throws InterruptedException {
-    try (Bed bed = new Bed(folder, Brokers.shared(), WITH_EXTRA);
+    try (EmbeddedBroker broker = brokerThatCreatesNoTopics(folder);
+        Bed bed = new Bed(folder, broker.bootstrapServers(), WITH_EXTRA);
         Load load = new Load(bed)) {
       String extra = bed.name + "-extra";
       Child instance = bed.start("one");
@@ -143,7 +148,7 @@ class InputChangesIT {
           () -> assertThat(bed.records(Topic.DECISIONS)).hasSizeGreaterThan(decided + 400));
       assertThat(new Offsets(bed.admin, bed.name).existing(List.of(extra))).isEmpty();
       bed.createTopic(extra, 2, Map.of());
-      bed.clients.write(List.of(new ProducerRecord<>(extra, 0, null, hits(5).getBytes(UTF_8))));
+      bed.sendTo(extra, 0, hits(5));
       load.expectAlso("k|a", new Counts(7, 7));
       load.verify();
       assertThat(instance.output()).doesNotContain("failed", "Stuck");
@@ -171,7 +176,6 @@ class InputChangesIT {
   }
 
   @Test
-  @Tag("long")
   void readinessFailsWithTheReasonWhileInputWaitsAndNothingMoves(@TempDir Path folder)
       throws IOException {
     try (Bed bed =
@@ -201,7 +205,6 @@ class InputChangesIT {
   }
 
   @Test
-  @Tag("long")
   void readinessNamesATransactionThatBlocksAShuffleButNotOneOnAnInput(@TempDir Path folder) {
     try (Bed bed = new Bed(folder, Brokers.shared(), "");
         Producer<byte[], byte[]> producer =

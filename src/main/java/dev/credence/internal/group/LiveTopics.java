@@ -23,6 +23,7 @@ public final class LiveTopics {
   /** A broker can be this late in learning of a new topic. */
   private static final Duration SECOND_LOOK = Duration.ofMillis(300);
 
+  final InputDeletions deletions = new InputDeletions();
   private final Offsets offsets;
   private final Map<String, Uuid> stateTopics;
   private final String positions;
@@ -88,6 +89,7 @@ public final class LiveTopics {
               + topic
               + " has been deleted. The counts are whole, and the next start writes it again from the group's offsets");
     }
+    deletions.add();
     notices.accept(
         "The input "
             + topic

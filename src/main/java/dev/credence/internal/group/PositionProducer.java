@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.cluster.Position;
 import dev.credence.internal.cluster.PositionLog;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -13,6 +14,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
@@ -27,6 +29,9 @@ final class PositionProducer extends KafkaProducer<byte[], byte[]> {
   private final Map<TopicPartition, Position> sent = new HashMap<>();
   private final Map<TopicPartition, Position> committed = new HashMap<>();
 
+  private final int deletionsAtStart;
+  private boolean retired;
+
   /** The counter holds how many transactions have begun and not committed. */
   PositionProducer(
       Map<String, Object> config,
@@ -39,6 +44,7 @@ final class PositionProducer extends KafkaProducer<byte[], byte[]> {
     this.topics = topics;
     this.own = own;
     this.unfinished = unfinished;
+    deletionsAtStart = topics.deletions.count();
   }
 
   @Override
@@ -68,7 +74,28 @@ final class PositionProducer extends KafkaProducer<byte[], byte[]> {
             }
           }
         });
-    super.sendOffsetsToTransaction(current, group);
+    if (!topics.deletions.runWhileCountIs(
+        deletionsAtStart, () -> super.sendOffsetsToTransaction(current, group))) {
+      retire();
+    }
+  }
+
+  /**
+   * Kafka's producer remembers a deleted topic's id, and tries to commit offsets under it until it
+   * times out. Streams answers this exception by making a new producer, which aborts the
+   * transaction, and by reading again from the last commit.
+   */
+  private void retire() {
+    retired = true;
+    close(Duration.ZERO);
+    throw new ProducerFencedException("an input has been deleted");
+  }
+
+  @Override
+  public void abortTransaction() {
+    if (!retired) {
+      super.abortTransaction();
+    }
   }
 
   @Override

@@ -223,4 +223,16 @@ class AttributionTest {
         .containsEntry("k", matches ? "1/1" : "0/1");
     assertThat(rig.rejects).hasSize(matches ? 0 : 1);
   }
+
+  @Test
+  void trialsThatAFastClockDatedDoNotKeepLaterOnesFromExpiring() {
+    Rig rig = new Rig("");
+    long year = Duration.ofDays(365).toMillis();
+    rig.now += year;
+    rig.send(Observation.of("k", false).withTrialId("1"));
+    rig.now -= year;
+    rig.restart("");
+    assertThat(rig.send(Observation.of("k", false).withTrialId("2")).pendingTrials()).isEqualTo(2);
+    assertThat(rig.advance(Duration.ofDays(2)).pendingTrials()).isZero();
+  }
 }

@@ -8,8 +8,11 @@ import dev.credence.internal.state.Rig;
 import dev.credence.message.Counts;
 import dev.credence.message.Observation;
 import dev.credence.message.Reward;
+import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryTest {
   private static String memory(String memory) {
@@ -74,5 +77,18 @@ class MemoryTest {
         .isEqualTo(new Counts(1, 1));
     rig.restart(memory("all"));
     assertThat(rig.publish().latest("k").estimate().mean()).isCloseTo(10.0 / 21, within(1e-4));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{window: 1h}", "{halfLife: 1h}"})
+  void whatAFastClockDatedDoesNotMakeLaterEvidenceOld(String memory) {
+    Rig rig = new Rig(memory(memory));
+    long day = Duration.ofDays(1).toMillis();
+    rig.now += day;
+    rig.send(Observation.counted("k", 1, 100)).publish();
+    rig.now -= day;
+    rig.restart(memory(memory));
+    assertThat(rig.send(Observation.counted("k", 500, 1000)).publish().latest("k").effective())
+        .isEqualTo(new Counts(501, 1100));
   }
 }

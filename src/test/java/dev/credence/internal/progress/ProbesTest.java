@@ -70,6 +70,18 @@ class ProbesTest {
   }
 
   @Test
+  void aProbeDoesNotWaitForAnEndThatWentWithItsTopic() {
+    ends.put(INPUT, 50L);
+    probes.step(1, true);
+    ends.put(INPUT, 2L);
+    probes.step(1000, false);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNull();
+    read.put(INPUT, 2L);
+    probes.step(1001, false);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
+  }
+
+  @Test
   void aProbeGoesOnAfterAnOutage() {
     down = true;
     assertThatThrownBy(() -> probes.step(1, true)).isInstanceOf(ClusterProblem.class);

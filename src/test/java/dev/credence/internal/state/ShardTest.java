@@ -1,11 +1,14 @@
 package dev.credence.internal.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.credence.internal.publish.Alerts;
+import dev.credence.internal.storage.HeapTable;
 import dev.credence.internal.storage.Section;
+import dev.credence.internal.storage.UnusableState;
 import dev.credence.message.Alert;
 import dev.credence.message.Counts;
 import dev.credence.message.Event;
@@ -236,5 +239,16 @@ class ShardTest {
     rig.advance(Duration.ZERO, () -> false).restart("");
     assertThat(rig.publish().published).hasSize(3);
     assertThat(rig.latest("k").estimate().support()).hasSizeGreaterThan(1);
+  }
+
+  @Test
+  void countsThatAreAheadOfTheirJournalAreRefused() {
+    Rig rig = new Rig("").send(Observation.of("k", true)).send(Observation.of("k", true)).publish();
+    HeapTable queues = rig.tables.get(0).get(1);
+    Rig.rows(queues).forEach(row -> queues.put(row.key(), null));
+    rig.restart("");
+    assertThatThrownBy(() -> rig.send(Observation.of("k", true)))
+        .isInstanceOf(UnusableState.class)
+        .hasMessageContaining("ahead of their journal");
   }
 }
