@@ -128,10 +128,6 @@ final class Child implements AutoCloseable {
     return process.isAlive();
   }
 
-  Duration cpuTime() {
-    return process.info().totalCpuDuration().orElseThrow();
-  }
-
   long pid() {
     return process.pid();
   }

@@ -2,6 +2,7 @@ package dev.credence.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.credence.internal.broker.Ports;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -157,19 +159,30 @@ class MachineFaultsIT {
     }
   }
 
-  /** A thread that spins takes a whole core, and this allows a quarter of one. */
   @Test
-  void anInstanceIdlesWhileItsBrokerIsDown(@TempDir Path folder) throws InterruptedException {
-    int port = Ports.orAnyFree(0);
-    try (Child broker = Brokers.separate(folder, "broker", port).awaitRunning();
-        Bed bed = new Bed(folder, "127.0.0.1:" + port, "")) {
-      Child instance = bed.start("one");
+  void anInstanceWaitsQuietlyForItsBrokerAndFindsItAtAnotherAddress(@TempDir Path folder)
+      throws InterruptedException {
+    int[] ports = IntStream.generate(() -> Ports.orAnyFree(0)).distinct().limit(2).toArray();
+    try (Child broker = Brokers.separate(folder, "broker", ports[0]).awaitRunning();
+        Bed bed = new Bed(folder, "127.0.0.1:%d,127.0.0.1:%d".formatted(ports[0], ports[1]), "")) {
+      Child instance =
+          bed.launch("one", Child.USUAL_HEAP, List.of("env", "CREDENCE_LOG=info")).awaitRunning();
       bed.decide("k");
       broker.kill();
-      Thread.sleep(3000);
-      Duration before = instance.cpuTime();
       Thread.sleep(10_000);
-      assertThat(instance.cpuTime().minus(before)).isLessThan(Duration.ofMillis(2500));
+      assertThat(
+              instance
+                  .output()
+                  .lines()
+                  .filter(line -> line.contains("[kafka-admin-client-thread"))
+                  .count())
+          .isBetween(1L, 1000L);
+      try (Child moved = Brokers.separate(folder, "broker", ports[1]).awaitRunning()) {
+        bed.send(Observation.of("k", true).withArm("a"));
+        assertThat(bed.decide("k")).isCloseTo(2.0 / 3, within(1e-4));
+        Bed.eventually(
+            () -> assertThat(new Api(instance).get("/health/ready").statusCode()).isEqualTo(200));
+      }
     }
   }
 }

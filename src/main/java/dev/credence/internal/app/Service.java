@@ -76,7 +76,10 @@ public final class Service {
             notices);
     Processing processing =
         parts.open(() -> new Processing(settings, config, group, state, notices));
-    parts.open(() -> new Watchdog(processing, group, state, notices));
+    parts.open(
+        () ->
+            new Watchdog(
+                processing, group, () -> clients.hasLostTheBrokers(admin), state, notices));
     parts.open(
         () ->
             new ApiServer(

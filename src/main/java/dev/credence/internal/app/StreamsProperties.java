@@ -1,5 +1,6 @@
 package dev.credence.internal.app;
 
+import dev.credence.internal.client.Clients;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.stores.BoundedRocksDb;
 import java.util.HashMap;
@@ -43,6 +44,8 @@ final class StreamsProperties {
     config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
     config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
     config.put(CommonClientConfigs.METADATA_MAX_AGE_CONFIG, 5_000);
+    Clients.NO_SPINNING.forEach(
+        (name, value) -> config.put(StreamsConfig.adminClientPrefix(name), value));
     return config;
   }
 

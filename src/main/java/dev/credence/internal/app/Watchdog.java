@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.KafkaStreams;
 import org.slf4j.Logger;
@@ -26,13 +27,19 @@ final class Watchdog implements AutoCloseable {
 
   private final Processing processing;
   private final GroupClients clients;
+  private final BooleanSupplier brokersMoved;
   private final StateFolder state;
   private final Consumer<String> notices;
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private long clockLead = clockLead();
 
   Watchdog(
-      Processing processing, GroupClients clients, StateFolder state, Consumer<String> notices) {
+      Processing processing,
+      GroupClients clients,
+      BooleanSupplier brokersMoved,
+      StateFolder state,
+      Consumer<String> notices) {
+    this.brokersMoved = brokersMoved;
     this.processing = processing;
     this.clients = clients;
     this.state = state;
@@ -93,6 +100,9 @@ final class Watchdog implements AutoCloseable {
     } catch (ClusterProblem e) {
       LOG.info("Cannot look at the cluster; trying again", e);
       clients.stalls().startAgain();
+      if (brokersMoved.getAsBoolean()) {
+        restart("The brokers have new addresses; connecting to Kafka again.");
+      }
       return;
     }
     if (processing.streams().state() == KafkaStreams.State.RUNNING) {

@@ -40,6 +40,14 @@ public final class Clients {
           AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
           5000);
 
+  /**
+   * While no broker answers, an admin client would go back to the bootstrap servers a thousand
+   * times a second. With this it never does, so one that lives long needs {@link
+   * #hasLostTheBrokers}.
+   */
+  public static final Map<String, Object> NO_SPINNING =
+      Map.of(AdminClientConfig.METADATA_RECOVERY_STRATEGY_CONFIG, "none");
+
   private static final String LOCAL_BROKER = "127.0.0.1:" + LOCAL_PORT;
 
   private static final Duration FIRST_CONTACT = Duration.ofSeconds(6);
@@ -78,20 +86,37 @@ public final class Clients {
   /** Opens an admin client, or soon returns nothing if the cluster does not answer. */
   public Optional<Admin> tryConnecting() {
     Admin admin = admin(Map.of());
+    boolean answers = false;
     try {
-      Futures.await(
-          admin
-              .describeCluster(
-                  new DescribeClusterOptions().timeoutMs((int) FIRST_CONTACT.toMillis()))
-              .nodes(),
-          "cannot connect to Kafka at " + servers());
-      return Optional.of(admin);
-    } catch (ClusterProblem e) {
-      admin.close(Duration.ZERO);
-      if (e.getCause() instanceof TimeoutException) {
-        return Optional.empty();
+      answers = answers(admin);
+      return answers ? Optional.of(admin) : Optional.empty();
+    } finally {
+      if (!answers) {
+        admin.close(Duration.ZERO);
       }
-      throw e;
+    }
+  }
+
+  private boolean answers(Admin admin) {
+    return Futures.unless(
+            TimeoutException.class,
+            admin
+                .describeCluster(
+                    new DescribeClusterOptions().timeoutMs((int) FIRST_CONTACT.toMillis()))
+                .nodes(),
+            "cannot connect to Kafka at " + servers())
+        .isPresent();
+  }
+
+  /**
+   * Returns true if a new client finds the cluster and this one does not, as when every broker's
+   * address has changed.
+   */
+  public boolean hasLostTheBrokers(Admin admin) {
+    try (Admin fresh = admin(Map.of())) {
+      return answers(fresh) && !answers(admin);
+    } catch (ClusterProblem refused) {
+      return false;
     }
   }
 
@@ -101,7 +126,9 @@ public final class Clients {
   }
 
   private Admin admin(Map<String, Object> own) {
-    return open(() -> Admin.create(configFor("admin.", own)));
+    Map<String, Object> config = configFor("admin.", own);
+    NO_SPINNING.forEach(config::putIfAbsent);
+    return open(() -> Admin.create(config));
   }
 
   /** Opens a producer, with properties of the caller's on top of the user's. */
