@@ -85,10 +85,16 @@ class PositionsIT {
     try (Bed bed = new Bed(folder, Brokers.shared(), "inputs: [{topic: NAME-extra}]")) {
       bed.sendTo(bed.name + "-extra", 0, hits(1000));
       Child instance = bed.start("one");
+      bed.decide("k");
       bed.awaitCounts(counted(1000));
       bed.deleteTopic(bed.name + "-positions");
       assertThat(instance.awaitExit(Duration.ofSeconds(60))).isOne();
       assertThat(instance.output()).contains("-positions has been deleted");
+      if (new Offsets(bed.admin, bed.name).existing(List.of(bed.name + "-positions")).isEmpty()) {
+        bed.createTopic(bed.name + "-positions", 1, Map.of());
+      }
+      assertThat(bed.cli("", "check", "--cluster").err()).contains("delete it once more");
+      bed.deleteTopic(bed.name + "-positions");
       bed.start("one").stop();
       bed.expireOffsets();
       instance = bed.start("one");
@@ -104,6 +110,8 @@ class PositionsIT {
       assertThat(bed.cli("", "reset", "--yes").status()).isZero();
       bed.start("one");
       bed.awaitCounts(counted(1001));
+      bed.decide("k");
+      assertThat(bed.records(Topic.DECISIONS)).hasSize(2);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.credence.internal.settings.Topic;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
@@ -16,6 +17,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
@@ -174,6 +176,19 @@ class ProcessFaultsIT {
                     .values())
             .flatExtracting(TopicDescription::partitions)
             .allSatisfy(partition -> assertThat(partition.replicas()).hasSize(3));
+
+        // An input whose only replica is lost cannot be read, though the cluster still answers.
+        String lonely = bed.name + "-lonely";
+        Futures.await(
+            bed.admin.createTopics(List.of(new NewTopic(lonely, Map.of(0, List.of(2))))).all(),
+            "create");
+        bed.configure("inputs: [{topic: NAME-lonely}]");
+        Api api = new Api(bed.start("two"));
+        c.kill();
+        Bed.eventually(
+            () ->
+                assertThat(api.get("/health/ready").body())
+                    .contains("does not answer for every partition"));
       }
     }
   }

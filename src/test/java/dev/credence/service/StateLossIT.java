@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -153,6 +154,19 @@ class StateLossIT {
       bed.start("one");
       bed.send(Observation.counted("k", 0, 10));
       bed.awaitCounts(Map.of("k", new Counts(0, 10), "keeps the log rolling", Counts.NONE));
+    }
+  }
+
+  @Test
+  void aResetClearsPositionsThatAreAllThatIsLeft(@TempDir Path folder) {
+    try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
+      count100(bed).stop();
+      Stream.of(InternalTopic.values())
+          .forEach(topic -> bed.deleteTopic(topic.topic(bed.name + "-")));
+      bed.expireOffsets();
+      bed.send(Observation.counted("k", 0, 10));
+      assertRefused(bed, "has been deleted");
+      assertAResetCounts110(bed);
     }
   }
 }

@@ -94,18 +94,19 @@ final class Watchdog implements AutoCloseable {
 
   private void checkCluster() {
     boolean wasStuck = clients.stalls().reason().isPresent();
+    boolean answered = true;
     try {
       clients.topics().refresh();
       clients.stalls().look(RequestClock.now());
     } catch (ClusterProblem e) {
       LOG.info("Cannot look at the cluster; trying again", e);
-      clients.stalls().startAgain();
+      clients.stalls().cannotLook(e, RequestClock.now());
       if (brokersMoved.getAsBoolean()) {
         restart("The brokers have new addresses; connecting to Kafka again.");
       }
-      return;
+      answered = false;
     }
-    if (processing.streams().state() == KafkaStreams.State.RUNNING) {
+    if (answered && processing.streams().state() == KafkaStreams.State.RUNNING) {
       state.noteCurrent();
     }
     Optional<String> stuck = clients.stalls().reason();

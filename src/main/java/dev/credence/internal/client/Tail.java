@@ -12,6 +12,9 @@ import org.apache.kafka.common.TopicPartition;
 public final class Tail implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(100);
 
+  /** A killed instance's transaction is aborted well within this time. */
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final List<TopicPartition> partitions;
 
@@ -63,9 +66,19 @@ public final class Tail implements AutoCloseable {
 
   private void readTo(
       Map<TopicPartition, Long> ends, Consumer<ConsumerRecord<byte[], byte[]>> action) {
-    while (ends.entrySet().stream()
-        .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-      poll(POLL, action);
+    for (Map.Entry<TopicPartition, Long> end : ends.entrySet()) {
+      long movedAt = System.nanoTime();
+      for (long position = consumer.position(end.getKey()); position < end.getValue(); ) {
+        poll(POLL, action);
+        if (consumer.position(end.getKey()) > position) {
+          position = consumer.position(end.getKey());
+          movedAt = System.nanoTime();
+        } else if (System.nanoTime() - movedAt > PATIENCE.toNanos()) {
+          throw new ClusterProblem(
+              "cannot read %s past offset %d. If Kafka is up, a transaction is open there: abort it with kafka-transactions.sh"
+                  .formatted(end.getKey(), position));
+        }
+      }
     }
   }
 

@@ -25,6 +25,7 @@ import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
@@ -46,6 +47,15 @@ public final class Cluster {
 
   /** Returns what would stop the service, or endanger its counts. It changes nothing. */
   public List<String> problems() {
+    if (findProblems().isEmpty()) {
+      return List.of();
+    }
+    // Another instance can create a topic, or trim a shuffle, between two of the look-ups.
+    LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+    return findProblems();
+  }
+
+  private List<String> findProblems() {
     Map<String, TopicDescription> existing = existing();
     List<String> topics = new ClusterCheck(settings, admin).problems(existing);
     return Stream.concat(
@@ -92,14 +102,10 @@ public final class Cluster {
       throw new BadSettings(problems.get(0));
     }
     create(missing(), notices);
-    Map<Position.Key, Position> state = new HashMap<>();
-    offsets
-        .existing(TopicPlan.stateTopics(settings))
-        .forEach(
-            (name, topic) ->
-                state.put(
-                    new Position.Key(Position.Kind.STATE, new TopicPartition(name, 0)),
-                    new Position(topic.topicId(), 0)));
+    // Another instance may have created some of them a moment ago.
+    offsets.awaitLeaders(TopicPlan.stateTopics(settings));
+    Map<Position.Key, Position> state = new HashMap<>(StartingPositions.ofState(settings, offsets));
+    state.values().removeIf(position -> position.topicId().equals(Uuid.ONE_UUID));
     return new StartingPositions(settings, offsets, new PositionLog(settings, offsets))
         .record(state);
   }

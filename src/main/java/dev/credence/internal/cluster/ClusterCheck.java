@@ -47,7 +47,7 @@ record ClusterCheck(Configuration settings, Admin admin) {
     int partitions = topic.partitions().size();
     if (need.topic().equals(PositionLog.topic(settings))) {
       if (partitions < need.partitions()) {
-        problems.add("the topic " + need.topic() + " needs " + need.partitions() + " partitions");
+        problems.add(PositionLog.tooFewPartitions(settings));
       }
     } else if (need.internal() && partitions != need.partitions()) {
       problems.add(

@@ -41,6 +41,15 @@ public final class PositionLog {
     return settings.name() + "-positions";
   }
 
+  /**
+   * A broker that creates topics on demand makes one like that when this is deleted under a running
+   * instance.
+   */
+  static String tooFewPartitions(Configuration settings) {
+    return "the topic %s needs %d partitions. If a broker has made it again after a deletion, stop every instance and delete it once more"
+        .formatted(topic(settings), PARTITIONS);
+  }
+
   /** Returns the record that sets a position or, with none, deletes it. */
   public ProducerRecord<byte[], byte[]> record(Position.Key key, @Nullable Position position) {
     TopicPartition to = key.kind() == Position.Kind.COMMITTED ? busy : quiet;

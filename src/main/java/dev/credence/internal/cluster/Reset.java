@@ -28,7 +28,9 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +94,9 @@ public final class Reset {
               + " still has members: stop every instance, and allow 15 seconds for one that was killed");
     }
     Set<String> topics = Futures.await(admin.listTopics().names(), "cannot list the topics");
-    if (description.isEmpty() && Collections.disjoint(topics, internalTopics())) {
+    if (description.isEmpty()
+        && Collections.disjoint(topics, internalTopics())
+        && !topics.contains(PositionLog.topic(settings))) {
       throw new BadSettings(
           "the cluster at "
               + clients.servers()
@@ -109,9 +113,15 @@ public final class Reset {
                   .toList(),
               notice -> {});
     }
+    if (offsets.partitions(List.of(PositionLog.topic(settings))).size() < PositionLog.PARTITIONS) {
+      throw new BadSettings(PositionLog.tooFewPartitions(settings));
+    }
     new StartingPositions(settings, offsets, log).record(Map.of());
     Positions positions = log.readAll();
     log.write(answered(positions, offsets));
+    if (positions.stateTopics().isEmpty()) {
+      log.write(StartingPositions.ofState(settings, offsets));
+    }
     // Counts first, so that a reset which stops half-way cannot lead to counting twice.
     admin
         .deleteTopics(internalTopics())
@@ -138,25 +148,32 @@ public final class Reset {
         .forEach(this::writeTombstones);
     Stream.of(settings.topic(Topic.ALERTS)).filter(topics::contains).forEach(this::resolveAlerts);
     // Until this last step a start is refused, since the topics of the recorded state are gone.
-    log.delete(positions.all().keySet().stream().filter(key -> key.kind() == Position.Kind.STATE));
+    log.delete(StartingPositions.ofState(settings, offsets).keySet().stream());
   }
 
   /** Returns how far the inputs have been read, in this run or before an earlier reset. */
   private Map<Position.Key, Position> answered(Positions positions, Offsets offsets) {
+    Set<String> read = positions.topics(Position.Kind.COMMITTED, Position.Kind.FOUND);
+    boolean placesAreLost =
+        read.isEmpty()
+            && positions.stateTopics().isEmpty()
+            && !offsets.existing(internalTopics()).isEmpty();
+    Map<TopicPartition, Uuid> ids =
+        Offsets.idsByPartition(
+            offsets.existing(placesAreLost ? settings.mappingsByTopic().keySet() : read).values());
+    ids.keySet().removeIf(partition -> internalTopics().contains(partition.topic()));
+    // Where nothing says how far an input was read, any of its requests may have been answered.
+    Map<TopicPartition, Long> ends =
+        placesAreLost ? offsets.ends(ids.keySet(), IsolationLevel.READ_COMMITTED) : Map.of();
     Map<Position.Key, Position> answered = new HashMap<>();
-    Offsets.idsByPartition(offsets.existing(settings.mappingsByTopic().keySet()).values())
-        .forEach(
-            (partition, id) ->
-                positions.counted(partition, id).stream()
-                    .filter(
-                        offset ->
-                            offset
-                                > positions.offset(Position.Kind.ANSWERED, partition, id).orElse(0))
-                    .forEach(
-                        offset ->
-                            answered.put(
-                                new Position.Key(Position.Kind.ANSWERED, partition),
-                                new Position(id, offset))));
+    ids.forEach(
+        (partition, id) -> {
+          long offset = positions.counted(partition, id).orElse(ends.getOrDefault(partition, 0L));
+          if (offset > positions.offset(Position.Kind.ANSWERED, partition, id).orElse(0)) {
+            answered.put(
+                new Position.Key(Position.Kind.ANSWERED, partition), new Position(id, offset));
+          }
+        });
     return answered;
   }
 

@@ -1,5 +1,6 @@
 package dev.credence.internal.group;
 
+import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.client.Offsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ public final class Stalls {
   private final LiveTopics topics;
   private final Assignments assignments;
   private Map<TopicPartition, Standstill> waiting = Map.of();
+  private long failingSince = Long.MAX_VALUE;
   private volatile @Nullable String reason;
 
   Stalls(Offsets offsets, LiveTopics topics, Assignments assignments) {
@@ -38,9 +40,16 @@ public final class Stalls {
     return Optional.ofNullable(reason);
   }
 
-  /** Starts the time again, because nothing could move while Kafka did not answer. */
-  public void startAgain() {
+  /**
+   * Notes that a look failed. If that lasts, as when a partition has no leader, it is the reason.
+   */
+  public void cannotLook(ClusterProblem failure, long nowMillis) {
+    // The partitions' times start again, because nothing could move while Kafka did not answer.
     waiting = Map.of();
+    failingSince = Math.min(failingSince, nowMillis);
+    if (nowMillis - failingSince > PATIENCE.toMillis()) {
+      reason = "Kafka does not answer for every partition (" + failure.getMessage() + ")";
+    }
   }
 
   /** Looks again. Throws {@link ClusterProblem} if Kafka does not answer. */
@@ -78,6 +87,7 @@ public final class Stalls {
       }
     }
     waiting = now;
+    failingSince = Long.MAX_VALUE;
     reason = found;
   }
 }
