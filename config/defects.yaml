@@ -8,7 +8,7 @@ inputs:
 models:
   - match: "plant-*"
     prior: {mean: 0.01, strength: 200}
-    memory: {halfLife: 2h}
+    memory: adaptive
     inspection: {sensitivity: 0.9, specificity: 0.99}
     # The highest level starts at the alert's limit, so a line that is over it has every part inspected.
     levels: [{name: low, upTo: 0.005}, {name: medium, upTo: 0.02}, {name: high}]

@@ -26,6 +26,7 @@ class ArchitectureTest {
           "internal.storage",
           "internal.progress",
           "internal.output",
+          "internal.timeline",
           "internal.evidence",
           "internal.ingest",
           "internal.attribution",

@@ -62,6 +62,21 @@ public final class ModelBuilder {
     return this;
   }
 
+  /**
+   * Sets {@code memory: adaptive}: evidence counts until the rate jumps, which is found from the
+   * counts.
+   */
+  public ModelBuilder adaptive() {
+    tree.set("memory", "adaptive");
+    return this;
+  }
+
+  /** Sets an adaptive {@code memory} that expects jumps about this far apart. */
+  public ModelBuilder changeEvery(Duration period) {
+    tree.set("memory", Map.of("changeEvery", period));
+    return this;
+  }
+
   /** Sets {@code memory}: evidence loses half its weight in each period. */
   public ModelBuilder halfLife(Duration period) {
     tree.set("memory", Map.of("halfLife", period));

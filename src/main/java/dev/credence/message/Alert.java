@@ -8,7 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alert the name of the rule
  * @param state {@link #FIRING} or {@link #RESOLVED}
- * @param probability of the rule's condition; absent if the arm or the rule is gone
+ * @param probability of the rule's condition; absent if the arm or the rule is gone, as are the
+ *     mean and the effective counts
+ * @param eventTime the time of the newest observation that was judged; an alert of the first
+ *     release has none
+ * @param successes the lifetime total at that event time
+ * @param trials the lifetime total at that event time
+ * @param mean the expected rate at that event time
+ * @param effective the counts in use at that event time
  */
 public record Alert(
     String key,
@@ -17,8 +24,11 @@ public record Alert(
     String state,
     @Nullable Double probability,
     Instant time,
+    @Nullable Instant eventTime,
     long successes,
-    long trials) {
+    long trials,
+    @Nullable Double mean,
+    @Nullable Counts effective) {
   /** The state of an alert whose condition has become likely enough. */
   public static final String FIRING = "firing";
 

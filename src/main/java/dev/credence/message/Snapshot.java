@@ -7,18 +7,24 @@ import org.jspecify.annotations.Nullable;
  * The posterior of one key and arm.
  *
  * @param model the pattern that matched the key, or {@code default}
+ * @param eventTime the time of the arm's newest observation; a snapshot of the first release has
+ *     none
  * @param successes the lifetime total
  * @param trials the lifetime total
- * @param effective the counts in use, where the model's memory lets evidence fade
+ * @param effective the counts in use, where the model's memory lets evidence fade or finds jumps
+ * @param changedAt the start of the step in which the rate last jumped, where an adaptive memory
+ *     has found a jump
  */
 public record Snapshot(
     String key,
     @Nullable String arm,
     String model,
     Instant time,
+    @Nullable Instant eventTime,
     long successes,
     long trials,
     @Nullable Counts effective,
+    @Nullable Instant changedAt,
     Estimate estimate) {
 
   /** Returns the Kafka record key of a key and arm: {@code key} or {@code key|arm}. */

@@ -13,8 +13,6 @@ import java.util.List;
  * one method for 3 per million, for 10^12 trials, and for J-shaped priors with mass at 1e-20.
  */
 final class AutoGrid extends Grid {
-  /** The walk ends where the log density has dropped this far; about 1e-7 of the mass is left. */
-  private static final double DEPTH = 15;
 
   private final Prior.Beta prior;
 
@@ -23,22 +21,59 @@ final class AutoGrid extends Grid {
     this.prior = prior;
   }
 
+  private AutoGrid(AutoGrid other, Prior.Beta prior) {
+    super(other);
+    this.prior = prior;
+  }
+
+  private Density density(double successes, double failures) {
+    return new Density(prior.a(), prior.b(), successes, failures, falseAlarmRate, missRate);
+  }
+
   @Override
   Posterior after(double successes, double failures) {
-    Density density =
-        new Density(prior.a(), prior.b(), successes, failures, falseAlarmRate, missRate);
+    Density density = density(successes, failures);
     boolean mirrored = density.peak() > 0;
     if (mirrored) {
       density = density.mirrored();
     }
+    return CellPosterior.of(cells(density), density.peak(), mirrored);
+  }
+
+  @Override
+  Grid afterJump() {
+    return new AutoGrid(this, widened(prior));
+  }
+
+  @Override
+  double logEvidence(double successes, double failures) {
+    return density(successes, failures).logArea();
+  }
+
+  @Override
+  Posterior mixture(List<JumpFilter.Run> runs) {
+    List<Density> parts =
+        runs.stream()
+            .map(run -> ((AutoGrid) run.grid()).density(run.successes(), run.failures()))
+            .toList();
+    double[] weights = runs.stream().mapToDouble(JumpFilter.Run::probability).toArray();
+    Mixture mixture = new Mixture(parts, weights);
+    boolean mirrored = mixture.peak() > 0;
+    if (mirrored) {
+      mixture = new Mixture(parts.stream().map(Density::mirrored).toList(), weights);
+    }
+    return CellPosterior.of(cells(mixture), mixture.peak(), mirrored);
+  }
+
+  private static List<Cell> cells(Curve density) {
     List<Cell> cells = walk(density, -1);
     Collections.reverse(cells);
     cells.addAll(walk(density, 1));
-    return CellPosterior.of(cells, density.peak(), mirrored);
+    return cells;
   }
 
   /** Fitted closely, so that widths change smoothly across the peak and a chart shows no kink. */
-  private static double firstWidth(Density density, Density.Point peak, int direction) {
+  private static double firstWidth(Curve density, Curve.Point peak, int direction) {
     double width = 1;
     for (int tries = 0; tries < 16; tries++) {
       double slack = Cell.of(density, peak, direction * width).slack();
@@ -51,15 +86,17 @@ final class AutoGrid extends Grid {
     return direction * width;
   }
 
-  private static List<Cell> walk(Density density, int direction) {
-    // A gentle tail is long, and so holds mass at a lower height.
-    double floor = -DEPTH + Math.log(Math.min(1, density.gentlestTail()));
+  private static List<Cell> walk(Curve density, int direction) {
+    double floor = density.floor();
     List<Cell> cells = new ArrayList<>(64);
-    Density.Point reached = density.at(0);
+    Curve.Point reached = density.at(0);
     double width = firstWidth(density, reached, direction);
-    while (reached.logHeight() > floor) {
+    while (reached.logHeight() > floor
+        || Double.isFinite(density.roomAt(reached.offset(), direction))) {
+      width = direction * Math.min(Math.abs(width), density.roomAt(reached.offset(), direction));
       Cell cell = Cell.of(density, reached, width);
-      double slack = cell.slack();
+      // The valley between two peaks needs no detail.
+      double slack = cell.isUnder(floor - Curve.DEPTH) ? 2 : cell.slack();
       // Below 1e-11, a hundredth of the finest cell that 2^53 trials need, only rounding is left.
       if (slack > 0.8 || Math.abs(width) < 1e-11) {
         cells.add(cell);

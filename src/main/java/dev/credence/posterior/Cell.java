@@ -1,7 +1,7 @@
 package dev.credence.posterior;
 
 /** A stretch of the auto grid, narrow enough for Simpson's rule on its three points. */
-record Cell(Density.Point from, Density.Point middle, Density.Point to) {
+record Cell(Curve.Point from, Curve.Point middle, Curve.Point to) {
   /** How far the log density may bend away from a straight line within a cell at the peak. */
   private static final double BEND = 0.003;
 
@@ -9,9 +9,9 @@ record Cell(Density.Point from, Density.Point middle, Density.Point to) {
   private static final double RISE = 0.6;
 
   /** The cell that starts at a point and runs a signed width from it. */
-  static Cell of(Density density, Density.Point start, double width) {
-    Density.Point middle = density.at(start.offset() + width / 2);
-    Density.Point end = density.at(start.offset() + width);
+  static Cell of(Curve density, Curve.Point start, double width) {
+    Curve.Point middle = density.at(start.offset() + width / 2);
+    Curve.Point end = density.at(start.offset() + width);
     return width > 0 ? new Cell(start, middle, end) : new Cell(end, middle, start);
   }
 
@@ -21,6 +21,11 @@ record Cell(Density.Point from, Density.Point middle, Density.Point to) {
     double bend = Math.abs(middle.logHeight() - (from.logHeight() + to.logHeight()) / 2);
     return Math.min(
         Math.sqrt(BEND * (1 + depth / 4) / bend), (RISE + depth / 8) / Math.abs(rise()));
+  }
+
+  /** Returns true if the whole cell lies under a log height. */
+  boolean isUnder(double logHeight) {
+    return Math.max(middle.logHeight(), Math.max(from.logHeight(), to.logHeight())) < logHeight;
   }
 
   double rise() {

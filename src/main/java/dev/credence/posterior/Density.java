@@ -1,5 +1,7 @@
 package dev.credence.posterior;
 
+import org.apache.commons.numbers.gamma.LogGamma;
+
 /**
  * The continuous posterior's density over log-odds, relative to its peak.
  *
@@ -7,9 +9,11 @@ package dev.credence.posterior;
  * one peak. Each term is taken as a ratio to its value at the peak; otherwise counts of 10^12 would
  * cancel every digit. Rates near 1 lose digits too, so callers mirror a peak above one half.
  */
-final class Density {
-  /** A place at some offset in log-odds from the peak. */
-  record Point(double offset, double rate, double logHeight, double height) {}
+final class Density implements Curve {
+  /** The logs of p, 1 − p, q and 1 − q at some place, less their logs at the peak. */
+  record Logs(double p, double notP, double q, double notQ) {}
+
+  private static final double LOG_ROOT_TWO_PI = 0.5 * Math.log(2 * Math.PI);
 
   private final double a;
   private final double b;
@@ -20,6 +24,14 @@ final class Density {
 
   /** How much q rises with p. */
   private final double gain;
+
+  /**
+   * The Beta distribution with the same peak and the same curvature there. Under a perfect test it
+   * is this density.
+   */
+  private double likeA;
+
+  private double likeB;
 
   private final double peak;
   private final double peakRate;
@@ -39,26 +51,49 @@ final class Density {
     this.falseAlarmRate = falseAlarmRate;
     this.missRate = missRate;
     gain = 1 - falseAlarmRate - missRate;
-    peak = this.successes + this.failures == 0 ? Math.log(this.a / this.b) : findPeak();
-    peakRate = LogOdds.toRate(peak);
+    likeA = this.a;
+    likeB = this.b;
+    if (this.successes + this.failures > 0) {
+      fitPeak();
+    }
+    peak = Math.log(likeA / likeB);
+    peakRate = likeA / (likeA + likeB);
   }
 
-  private double findPeak() {
-    double low = -128;
-    double high = 128;
-    while (high - low > 1e-12) {
-      double x = (low + high) / 2;
-      double p = LogOdds.toRate(x);
-      double notP = LogOdds.toRate(-x);
-      double evidence =
-          successes / (falseAlarmRate + gain * p) - failures / (missRate + gain * notP);
-      if (a / p - b / notP + gain * evidence > 0) {
-        low = x;
+  /**
+   * Fits a Beta distribution to the slope and the curvature at some odds, moves to its peak, and
+   * repeats.
+   */
+  private void fitPeak() {
+    double low = 0;
+    double high = Double.POSITIVE_INFINITY;
+    double odds = (a + successes) / (b + failures);
+    for (int round = 0; round < 200; round++) {
+      double p = odds / (1 + odds);
+      double notP = 1 / (1 + odds);
+      double overQ = gain / (falseAlarmRate + gain * p);
+      double overNotQ = gain / (missRate + gain * notP);
+      double slope = a / p - b / notP + successes * overQ - failures * overNotQ;
+      double bend =
+          a / (p * p)
+              + b / (notP * notP)
+              + successes * overQ * overQ
+              + failures * overNotQ * overNotQ;
+      likeA = p * p * (bend * notP + slope);
+      likeB = notP * notP * (bend * p - slope);
+      double next = likeA / likeB;
+      if (Math.abs(next / odds - 1) < 1e-9) {
+        return;
+      }
+      // Far from the peak the fit can point anywhere, and the sign of the slope has to lead.
+      if (slope > 0) {
+        low = odds;
+        odds = next > low && next < high ? next : Math.min(8 * low, Math.sqrt(low * high));
       } else {
-        high = x;
+        high = odds;
+        odds = next > low && next < high ? next : Math.max(high / 8, Math.sqrt(low * high));
       }
     }
-    return low;
   }
 
   /** Returns the density of 1 − p. */
@@ -70,29 +105,89 @@ final class Density {
     return peak;
   }
 
-  /** Returns the slope that the gentler of the log density's two tails tends to. */
-  double gentlestTail() {
-    return Math.min(a, b);
+  /** Returns about how far the mass spreads in log-odds. */
+  double spread() {
+    return Math.sqrt(1 / likeA + 1 / likeB);
   }
 
-  Point at(double offset) {
+  /**
+   * Returns the log of the area under a peak of height 1. Under inspection it is that of the Beta
+   * distribution like it.
+   */
+  double logWidth() {
+    return LOG_ROOT_TWO_PI
+        + Math.log(spread())
+        + stirlingError(likeA)
+        + stirlingError(likeB)
+        - stirlingError(likeA + likeB);
+  }
+
+  private static double stirlingError(double x) {
+    return x >= 8
+        ? (1 - 1 / (30 * x * x)) / (12 * x)
+        : LogGamma.value(x) - (x - 0.5) * Math.log(x) + x - LOG_ROOT_TWO_PI;
+  }
+
+  /** Returns the log of the area under the density at its true height. */
+  double logArea() {
+    double logNotP = -LogOdds.log1p(likeA / likeB);
+    double logHeight = a * (peak + logNotP) + b * logNotP;
+    if (successes + failures > 0) {
+      logHeight +=
+          successes * Math.log(falseAlarmRate + gain * peakRate)
+              + failures * Math.log(missRate + gain * likeB / (likeA + likeB));
+    }
+    return logHeight + logWidth();
+  }
+
+  /**
+   * A gentle tail is long, and so holds mass at a lower height. The tails' slopes tend to a and b.
+   */
+  @Override
+  public double floor() {
+    return -DEPTH + Math.log(Math.min(1, Math.min(a, b)));
+  }
+
+  @Override
+  public double roomAt(double offset, int direction) {
+    return Double.POSITIVE_INFINITY;
+  }
+
+  @Override
+  public Point at(double offset) {
+    Logs logs = logsAt(offset);
+    double logHeight = logHeight(logs);
+    return new Point(offset, rate(logs), logHeight, Math.exp(logHeight));
+  }
+
+  Logs logsAt(double offset) {
     // Far to the right the exponential would overflow, and 1 − p is just e^−x.
     double logNotP =
         offset < 300
             ? -LogOdds.log1p(peakRate * LogOdds.expm1(offset))
             : -offset - Math.log(peakRate);
     double logP = offset + logNotP;
-    double logHeight = a * logP + b * logNotP;
-    if (successes + failures > 0) {
-      double rise = gain * peakRate * LogOdds.expm1(logP);
-      logHeight += term(successes, rise / (falseAlarmRate + gain * peakRate));
-      logHeight += term(failures, -rise / (missRate + gain * (1 - peakRate)));
+    if (gain == 1) {
+      return new Logs(logP, logNotP, 0, 0);
     }
-    return new Point(
-        offset, Math.min(1, peakRate * Math.exp(logP)), logHeight, Math.exp(logHeight));
+    double rise = gain * peakRate * LogOdds.expm1(logP);
+    return new Logs(
+        logP,
+        logNotP,
+        logOfChange(rise / (falseAlarmRate + gain * peakRate)),
+        logOfChange(-rise / (missRate + gain * (1 - peakRate))));
   }
 
-  private static double term(double count, double change) {
-    return count == 0 ? 0 : count * LogOdds.log1p(Math.max(change, Math.nextUp(-1.0)));
+  private static double logOfChange(double change) {
+    return LogOdds.log1p(Math.max(change, Math.nextUp(-1.0)));
+  }
+
+  double rate(Logs logs) {
+    return Math.min(1, peakRate * Math.exp(logs.p));
+  }
+
+  /** With another density's logs, this is the height relative to the one at that density's peak. */
+  double logHeight(Logs logs) {
+    return a * logs.p + b * logs.notP + successes * logs.q + failures * logs.notQ;
   }
 }

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** posterior[i] ∝ prior[i] · q[i]^successes · (1 − q[i])^failures, worked out in logs. */
 final class FixedGrid extends Grid {
+  /** A point whose log weight is this far under the highest adds nothing to their sum. */
+  private static final double NEGLIGIBLE_DEPTH = 30;
+
+  private final Prior prior;
   private final double[] support;
   private final List<BigDecimal> reported;
   private final @Nullable List<BigInteger> exactPrior;
@@ -25,6 +29,7 @@ final class FixedGrid extends Grid {
 
   FixedGrid(List<BigDecimal> points, Prior prior, Inspection inspection) {
     super(inspection);
+    this.prior = prior;
     List<Integer> ascending = ascendingOrder(points);
     support = ascending.stream().mapToDouble(i -> points.get(i).doubleValue()).toArray();
     reported = ascending.stream().map(points::get).map(inspection::reported).toList();
@@ -48,6 +53,18 @@ final class FixedGrid extends Grid {
             .filter(i -> Double.isFinite(logPrior[i]))
             .mapToDouble(i -> reported.get(i).doubleValue())
             .toArray();
+  }
+
+  private FixedGrid(FixedGrid other, double[] logPrior) {
+    super(other);
+    this.logPrior = logPrior;
+    prior = other.prior;
+    support = other.support;
+    reported = other.reported;
+    exactPrior = null;
+    logYes = other.logYes;
+    logNo = other.logNo;
+    allowed = other.allowed;
   }
 
   private static List<Integer> ascendingOrder(List<BigDecimal> points) {
@@ -93,13 +110,54 @@ final class FixedGrid extends Grid {
   @Override
   Posterior after(double successes, double failures) {
     double[] probs = new double[support.length];
-    double highest = Double.NEGATIVE_INFINITY;
-    for (int i = 0; i < probs.length; i++) {
-      probs[i] = logPrior[i] + times(successes, logYes[i]) + times(failures, logNo[i]);
-      highest = Math.max(highest, probs[i]);
-    }
+    double highest = logWeights(successes, failures, probs);
     for (int i = 0; i < probs.length; i++) {
       probs[i] = Math.exp(probs[i] - highest);
+    }
+    return new PointPosterior(support, Posterior.normalize(probs));
+  }
+
+  /** Fills in the log of prior times likelihood at each point, and returns the highest. */
+  private double logWeights(double successes, double failures, double[] logs) {
+    double highest = Double.NEGATIVE_INFINITY;
+    for (int i = 0; i < logs.length; i++) {
+      logs[i] = logPrior[i] + times(successes, logYes[i]) + times(failures, logNo[i]);
+      highest = Math.max(highest, logs[i]);
+    }
+    return highest;
+  }
+
+  /** A point that the prior rules out stays ruled out. */
+  @Override
+  Grid afterJump() {
+    double[] wide =
+        prior instanceof Prior.Beta beta
+            ? BetaMass.logsAround(support, widened(beta))
+            : new double[support.length];
+    return new FixedGrid(
+        this,
+        indexes()
+            .mapToDouble(i -> Double.isFinite(logPrior[i]) ? wide[i] : Double.NEGATIVE_INFINITY)
+            .toArray());
+  }
+
+  @Override
+  double logEvidence(double successes, double failures) {
+    double[] logs = new double[support.length];
+    double highest = logWeights(successes, failures, logs);
+    double sum = 0;
+    for (double log : logs) {
+      sum += log > highest - NEGLIGIBLE_DEPTH ? Math.exp(log - highest) : 0;
+    }
+    return highest + Math.log(sum);
+  }
+
+  @Override
+  Posterior mixture(List<JumpFilter.Run> runs) {
+    double[] probs = new double[support.length];
+    for (JumpFilter.Run run : runs) {
+      double[] own = run.grid().after(run.successes(), run.failures()).probs;
+      Arrays.setAll(probs, i -> probs[i] + run.probability() * own[i]);
     }
     return new PointPosterior(support, Posterior.normalize(probs));
   }
@@ -119,13 +177,15 @@ final class FixedGrid extends Grid {
     if (exactPrior == null) {
       throw new IllegalStateException("a Beta prior has no exact weights");
     }
-    List<BigInteger> prior = exactPrior;
+    List<BigInteger> before = exactPrior;
     // Cancelling common factors before taking powers spares a gcd of the huge results.
     List<BigInteger> yes = powers(reported, successes);
     List<BigInteger> no =
         powers(reported.stream().map(BigDecimal.ONE::subtract).toList(), failures);
     return Discrete.of(
-            indexes().mapToObj(i -> prior.get(i).multiply(yes.get(i)).multiply(no.get(i))).toList())
+            indexes()
+                .mapToObj(i -> before.get(i).multiply(yes.get(i)).multiply(no.get(i)))
+                .toList())
         .weights();
   }
 

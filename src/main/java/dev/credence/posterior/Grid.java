@@ -19,6 +19,11 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
     missRate = inspection.missRate();
   }
 
+  Grid(Grid other) {
+    falseAlarmRate = other.falseAlarmRate;
+    missRate = other.missRate;
+  }
+
   /** The rate is any number from 0 to 1. */
   public static Grid auto(Prior prior, Inspection inspection) {
     if (prior instanceof Prior.Weighted) {
@@ -35,15 +40,49 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
 
   /** Returns the posterior after these counts, which may be fractions. */
   public final Posterior posterior(double successes, double failures) {
+    checkCounts(successes, failures);
+    return after(successes, failures);
+  }
+
+  static void checkCounts(double successes, double failures) {
     if (!(successes >= 0 && failures >= 0 && Double.isFinite(successes + failures))) {
       throw new IllegalArgumentException(
           "successes (%s) and failures (%s) must be finite and not negative"
               .formatted(successes, failures));
     }
-    return after(successes, failures);
   }
 
   abstract Posterior after(double successes, double failures);
+
+  /** Returns this grid with the prior of a rate that has just jumped. */
+  abstract Grid afterJump();
+
+  /**
+   * Returns the log of the probability of these counts, apart from a term that the counts do not
+   * change.
+   */
+  abstract double logEvidence(double successes, double failures);
+
+  /**
+   * Returns the weighted sum of the posteriors of some runs, on this grid or the one {@link
+   * #afterJump}.
+   */
+  abstract Posterior mixture(List<JumpFilter.Run> runs);
+
+  /**
+   * Returns a prior that spreads over the orders of magnitude around a prior's mean and above it.
+   * It is Beta(0.5, 10) for a mean of 1%, Beta(0.18, 10) for 3 per million, and Beta(0.5, 0.5) from
+   * 20% to 80%.
+   */
+  static Prior.Beta widened(Prior.Beta prior) {
+    double rarer = Math.min(prior.a(), prior.b()) / (prior.a() + prior.b());
+    double rare = Math.min(0.5, -1 / Math.log10(rarer));
+    double common = Math.max(0.5, Math.min(10, 0.1 / rarer));
+    boolean successIsRare = prior.a() <= prior.b();
+    return new Prior.Beta(
+        Math.min(prior.a(), successIsRare ? rare : common),
+        Math.min(prior.b(), successIsRare ? common : rare));
+  }
 
   /** Returns true if each point stands for a cell of rates, and not for one rate. */
   public final boolean isContinuous() {

@@ -4,6 +4,8 @@ import dev.credence.internal.stores.StoreQueries;
 import dev.credence.message.Alert;
 import dev.credence.message.BadInput;
 import dev.credence.message.Decision;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Request;
 import java.util.List;
@@ -26,6 +28,14 @@ public final class Posteriors {
   /** Returns a key's snapshots and choices, if it has any evidence. */
   public Optional<KeyPosteriors> get(String key) {
     return queries.get(key);
+  }
+
+  /**
+   * Returns the steps of a key's past that have evidence, by arm and then by time. More than 20,000
+   * throw {@link IllegalArgumentException}.
+   */
+  public List<HistoryStep> history(HistoryQuery query) {
+    return queries.history(query).orElse(List.of());
   }
 
   /** Draws a decision, and writes it nowhere. Throws {@link BadInput} if there is no choice. */

@@ -115,6 +115,8 @@ abstract class BrokerSuite {
               Observation.counted("k", defects, 1000)
                   .withTime(Instant.EPOCH.plus(Duration.ofHours((long) total.trials()))));
           bed.awaitCounts(Map.of("k", total));
+          int changes = total.trials() < 3000 ? 1 : 2;
+          Bed.eventually(() -> assertThat(bed.records(Topic.ALERTS)).hasSize(changes));
         }
       }
       assertThat(bed.read(Topic.ALERTS, Alert.class))

@@ -8,12 +8,15 @@ import dev.credence.internal.settings.Topic;
 import dev.credence.kafka.CredenceSerdes;
 import dev.credence.message.Counts;
 import dev.credence.message.Event;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
 import dev.credence.message.Reject;
 import dev.credence.message.Reward;
 import dev.credence.message.Snapshot;
 import dev.credence.streams.Credence;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -136,6 +139,12 @@ class HostIT {
         bed.awaitCounts(Map.of("k", new Counts(1, 1)));
         assertThat(credence.posteriors(streams).get("k").orElseThrow().snapshots())
             .extracting(Snapshot::successes)
+            .containsExactly(1L);
+        assertThat(
+                credence
+                    .posteriors(streams)
+                    .history(HistoryQuery.of("k").withStep(Duration.ofDays(1))))
+            .extracting(HistoryStep::successes)
             .containsExactly(1L);
         Bed.eventually(
             () ->

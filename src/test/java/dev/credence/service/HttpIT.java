@@ -69,7 +69,18 @@ class HttpIT {
       assertThat(api.json("/v1/keys?after=home"))
           .isEqualTo(api.json("/v1/keys?prefix=l"))
           .hasToString("{\"keys\":[\"line\"]}");
-      assertThat(api.json("/v1/alerts").at("/alerts/0/key").asText()).isEqualTo("line");
+      Bed.eventually(
+          () -> assertThat(api.json("/v1/alerts").at("/alerts/0/key").asText()).isEqualTo("line"));
+      assertThat(
+              api.json("/v1/history?key=line&arm=&from=2020-01-01T00:00:00+01:00&to=&step=7d")
+                  .findValuesAsText("trials"))
+          .containsExactly("1000");
+      assertThat(api.json("/v1/history?key=line&to=2020-01-01").path("history")).isEmpty();
+      assertThat(api.get("/v1/history?key=line&step=90s").body())
+          .contains("400", "whole number of minutes");
+      assertThat(api.get("/v1/history?key=line&from=yesterday").body())
+          .contains("400", "from must be");
+      assertThat(api.get("/v1/history?key=line&arm=b").statusCode()).isEqualTo(404);
       assertThat(api.json("/v1/model?key=line").at("/alerts/0/above").asDouble()).isEqualTo(0.02);
       assertThat(api.json("/v1/rejects").at("/rejects/0/reason").asText()).isEqualTo("bad-json");
       assertThat(api.get("/metrics").body())

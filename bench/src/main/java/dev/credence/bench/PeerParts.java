@@ -65,16 +65,10 @@ final class PeerParts {
             ? SMALL_COUNTS.computeIfAbsent(
                 successes << 8 | trials, unused -> estimate(successes, trials))
             : estimate(successes, trials);
+    // The peers are spared keeping each key's event time.
+    Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
     return JsonOutput.encode(
-        new Snapshot(
-            key,
-            null,
-            "default",
-            Instant.ofEpochMilli(System.currentTimeMillis()),
-            successes,
-            trials,
-            null,
-            estimate));
+        new Snapshot(key, null, "default", now, now, successes, trials, null, null, estimate));
   }
 
   private static Estimate estimate(long successes, long trials) {

@@ -4,7 +4,6 @@ import dev.credence.internal.ingest.AttributedChange;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.ingest.DeltaSums;
 import dev.credence.internal.ingest.EventBatch;
-import dev.credence.internal.ingest.EventTime;
 import dev.credence.internal.ingest.ForgetNotice;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.ingest.TrialEvent;
@@ -83,8 +82,7 @@ public final class Attributor {
             byReadOrder
                 .computeIfAbsent(
                     trial.readOrder(), readOrder -> new DeltaSums(rules, readOrder, changes))
-                .of(trial.key(), trial.arm())
-                .add(successes, trials, EventTime.countedAt(trial.time(), now));
+                .add(trial.key(), trial.arm(), successes, trials, trial.time(), now);
     for (TrialEvent event : trialEvents) {
       if (!store.add(event, now, counter)) {
         rejectForRoom(event);

@@ -8,7 +8,9 @@ import dev.credence.internal.input.EventKind;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.options.ConfigOption;
 import dev.credence.internal.options.FileOptions;
+import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.output.Origin;
+import dev.credence.internal.settings.Durations;
 import dev.credence.internal.state.Analysis;
 import dev.credence.internal.terminal.FileReading;
 import dev.credence.internal.terminal.Report;
@@ -33,8 +35,14 @@ final class AnalyzeCommand implements Callable<Integer> {
   @Option(
       names = "--print",
       paramLabel = "WHAT",
-      description = "table (the default), or as JSON Lines: snapshots, weights or alerts.")
+      description = "table (the default), or as JSON Lines: snapshots, weights, alerts or history.")
   private Report.@Nullable Kind print;
+
+  @Option(
+      names = "--step",
+      paramLabel = "LENGTH",
+      description = "Print the history in steps of this length, such as 15m, 1h or 7d.")
+  private @Nullable String step;
 
   @Option(
       names = "--goal",
@@ -68,20 +76,39 @@ final class AnalyzeCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Rules configured = config.load().rules();
     Rules rules = goal == null ? configured : configured.withGoal(goal);
-    Report.Kind kind = requireNonNullElse(print, exact ? Report.Kind.SNAPSHOTS : Report.Kind.TABLE);
+    Report.Kind kind =
+        requireNonNullElse(
+            print,
+            exact ? Report.Kind.SNAPSHOTS : step != null ? Report.Kind.HISTORY : Report.Kind.TABLE);
+    if (step != null && kind != Report.Kind.HISTORY) {
+      throw new IllegalArgumentException("--step goes with --print history");
+    }
     if (exact && kind != Report.Kind.SNAPSHOTS) {
       throw new IllegalArgumentException("--exact goes with --print snapshots");
     }
     long now = System.currentTimeMillis();
     Report report = new Report(kind, exact, options.skipBad, rules, terminal);
     Analysis analysis =
-        new Analysis(rules, kind == Report.Kind.ALERTS || kind == Report.Kind.TABLE, report, now);
+        new Analysis(
+            rules,
+            kind == Report.Kind.ALERTS || kind == Report.Kind.TABLE,
+            step == null ? null : Durations.step(step),
+            report,
+            now);
     read(file, options.format(EventKind.OBSERVATIONS), analysis);
     if (rewards != null) {
       read(rewards, options.rewardsFormat(), analysis);
     }
-    analysis.finish();
-    report.finish();
+    if (kind == Report.Kind.HISTORY) {
+      analysis.history(each -> terminal.print(JsonOutput.encode(each)));
+    } else {
+      analysis.publish();
+    }
+    report.finish(analysis::belief);
+    if (!anyTime && kind == Report.Kind.HISTORY) {
+      terminal.say(
+          "No row has a time, so all of them count as happening now. Name the column with --time.");
+    }
     if (!anyTime && report.usedMemory()) {
       terminal.say(
           "No row has a time, so the model's memory had no effect. Name the column with --time.");

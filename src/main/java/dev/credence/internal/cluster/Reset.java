@@ -203,8 +203,11 @@ public final class Reset {
                     Alert.RESOLVED,
                     null,
                     Instant.ofEpochMilli(System.currentTimeMillis()),
+                    last.eventTime(),
                     last.successes(),
-                    last.trials());
+                    last.trials(),
+                    null,
+                    null);
             resolutions.compute(
                 List.of(new String(record.key(), UTF_8), last.alert()),
                 (key, old) -> last.isFiring() ? follow(record, JsonOutput.encode(resolved)) : null);

@@ -59,7 +59,8 @@ public final class Choices {
 
       levels =
           List.copyOf(
-              requireNonNull(posteriorCache.of(state.model(), state.inUse()).estimate().levels())
+              requireNonNull(
+                      posteriorCache.of(state.model(), state.beliefOfAll()).estimate().levels())
                   .values());
     }
     List<Choice> choices = new ArrayList<>();

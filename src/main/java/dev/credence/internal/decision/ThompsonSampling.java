@@ -1,5 +1,6 @@
 package dev.credence.internal.decision;
 
+import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.model.Policy;
@@ -41,9 +42,10 @@ final class ThompsonSampling {
       PosteriorCache posteriorCache, KeyState state, Policy.Arms policy, List<String> arms) {
     this.policy = policy;
     this.arms = arms;
-    List<Counts> counts = arms.stream().map(state::inUse).toList();
+    List<Belief> beliefs = arms.stream().map(state::belief).toList();
+    List<Counts> counts = beliefs.stream().map(Belief::counts).toList();
     posteriors =
-        counts.stream().map(own -> posteriorCache.of(state.model(), own).posterior()).toList();
+        beliefs.stream().map(belief -> posteriorCache.posterior(state.model(), belief)).toList();
     standings = Standing.among(posteriors, policy.goal());
 
     Counts key = state.inUse();

@@ -1,10 +1,20 @@
 package dev.credence.internal.evidence;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
+import dev.credence.internal.timeline.Past;
+import dev.credence.internal.timeline.Resolution;
+import dev.credence.internal.timeline.Step;
+import dev.credence.internal.timeline.StoredTimeline;
+import dev.credence.internal.timeline.Timeline;
 import dev.credence.message.Counts;
+import dev.credence.posterior.JumpFilter;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +26,20 @@ public final class ArmState {
   private final String name;
   private final Evidence evidence;
 
+  private final StoredTimeline timeline = new StoredTimeline();
+
+  /** The steps that are not in the timeline yet. */
+  private @Nullable Unjudged unjudged;
+
+  /**
+   * How much of the evidence a fading memory had let go of, when the arm passed to an adaptive one.
+   */
+  private Counts faded = Counts.NONE;
+
   private List<FiringAlert> firing = List.of();
   private boolean published;
   private boolean changed;
+  private boolean judged;
 
   public ArmState(String name, Evidence evidence) {
     this.name = name;
@@ -52,14 +73,108 @@ public final class ArmState {
     changed = true;
   }
 
-  void count(Evidence delta, long clock) {
-    if (!firing.isEmpty()) {
-      Counts arrived = delta.under(evidence.memory(), delta.newest()).weightAt(clock);
-      firing.forEach(alert -> alert.count(arrived));
-    }
-    evidence.merge(delta);
+  /** Returns true if the arm differs from its stored copy. */
+  public boolean needsStoring() {
+    return changed || judged;
+  }
 
+  public StoredTimeline timeline() {
+    return timeline;
+  }
+
+  public @Nullable Unjudged unjudged() {
+    return unjudged;
+  }
+
+  /** Adds a delta, all of which lies in one step. */
+  void count(KeyState state, Evidence delta) {
+    Resolution waits =
+        state.model().alerts().isEmpty() || delta.successes() + delta.trials() == 0
+            ? null
+            : state.detail().unjudged();
+    if (waits != null && unjudged == null) {
+      unjudged = new Unjudged(evidence.copy(), new Timeline());
+    }
+    long successes = evidence.successes();
+    evidence.merge(delta);
+    Step step = new Step(delta.newest(), evidence.successes() - successes, delta.trials());
+    if (waits != null) {
+      requireNonNull(unjudged).waiting().add(step, waits, state.clock());
+    } else {
+      timeline.add(step, state.detail().timeline(), state.clock());
+    }
     changed = true;
+  }
+
+  /** Makes what is dated after a time as old as that time. */
+  void moveBackTo(long time) {
+    if (evidence.moveBackTo(time)) {
+      timeline.moveBackTo(time);
+      if (unjudged != null) {
+        unjudged.moveBackTo(time);
+      }
+      changed = true;
+    }
+  }
+
+  int timelineBytes() {
+    return timeline.heapBytes() + (unjudged == null ? 0 : unjudged.waiting().bytes());
+  }
+
+  /** Returns a new list of all the arm's steps as they are held, judged or not. */
+  List<Step> unmerged() {
+    List<Step> steps = timeline.unmerged();
+    if (unjudged != null) {
+      steps.addAll(unjudged.waiting().unmerged());
+    }
+    return steps;
+  }
+
+  public Past past(Resolution resolution, long clock) {
+    return Past.of(resolution.merge(unmerged(), clock), evidence.totals());
+  }
+
+  Counts faded() {
+    return faded;
+  }
+
+  /** Shows the arm as it was after each unjudged step up to an event time. */
+  public void playBack(KeyState state, long upTo, Consumer<Unjudged.Moment> judge) {
+    if (unjudged != null) {
+      unjudged.playBack(state, this, upTo, judge);
+      unjudged = unjudged.waiting().isEmpty() ? null : unjudged;
+      judged = true;
+    }
+  }
+
+  /**
+   * Notes that the unjudged steps so far will be complete once an entry of the shard's queue has
+   * been reached.
+   */
+  public void await(long entry) {
+    requireNonNull(unjudged).await(entry, evidence.newest());
+    judged = true;
+  }
+
+  /** Returns the arm as its alerts last saw it. */
+  public Unjudged.Moment lastJudged(KeyState state) {
+    if (unjudged == null) {
+      return new Unjudged.Moment(evidence.totals(), state.belief(name));
+    }
+    Evidence seen = unjudged.judged();
+    return new Unjudged.Moment(
+        seen.totals(),
+        state.model().memory() instanceof Memory.Adaptive
+            ? Belief.of(judgedFilter(state))
+            : Belief.of(seen.inUse(seen.newest())));
+  }
+
+  JumpFilter judgedFilter(KeyState state) {
+    Past past =
+        Past.of(
+            Resolution.TIERED.merge(timeline.unmerged(), state.clock()),
+            requireNonNull(unjudged).judged().totals());
+    return AdaptiveMemory.filter(state.model(), List.of(state.key(), name), past, faded);
   }
 
   /** Returns true if readers of the outputs have seen the arm, and so must be told when it goes. */
@@ -96,17 +211,35 @@ public final class ArmState {
     out.number(0).number(firing.size());
     firing.forEach(alert -> out.text(alert.name()));
     firing.forEach(alert -> alert.writeRecovery(out));
+    timeline.write(out, evidence.newest());
+    out.real(faded.successes()).real(faded.trials()).flag(unjudged != null);
+    if (unjudged != null) {
+      unjudged.write(out, evidence.newest());
+    }
     return out;
   }
 
   /** Reads an arm, and carries its evidence over to the memory that its key has today. */
-  static ArmState read(String name, Unpacker in, Memory memory, long clock) {
-    ArmState arm = new ArmState(name, Evidence.read(in).under(memory, clock));
+  static ArmState read(
+      String name, Unpacker in, Memory memory, long clock, Supplier<byte @Nullable []> archive) {
+    Evidence stored = Evidence.read(in);
+    ArmState arm = new ArmState(name, stored.under(memory, clock));
     in.number();
     in.texts().forEach(arm::fire);
-    // The first release stored only the alerts' names, so their recoveries start now.
+    // The first release's rows end here. Their counts are undated, and their alerts' recoveries
+    // start now.
     if (in.hasMore()) {
       arm.firing.forEach(alert -> alert.readRecovery(in));
+      arm.timeline.read(in, stored.newest(), archive);
+      arm.faded = new Counts(in.real(), in.real());
+      arm.unjudged = in.flag() ? Unjudged.read(in, stored.newest(), memory) : null;
+    }
+    if (memory instanceof Memory.Adaptive && Memory.fades(stored.memory())) {
+      Counts inUse = stored.inUse(clock);
+      arm.faded =
+          new Counts(
+              Math.max(0, stored.successes() - inUse.successes()),
+              Math.max(0, stored.trials() - inUse.trials()));
     }
     arm.published = true;
     return arm;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
+import dev.credence.internal.timeline.Step;
 import dev.credence.message.Counts;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ public final class Evidence {
   /** The time of the newest observation. */
   private long newest;
 
-  /** This is absent when the memory keeps everything. */
+  /** This is absent unless the memory fades. */
   private final @Nullable FadingCounts fading;
 
   public Evidence(Memory memory) {
@@ -53,6 +54,18 @@ public final class Evidence {
     }
   }
 
+  /** Returns evidence that does not change when this does. */
+  Evidence copy() {
+    Evidence copy = new Evidence(memory());
+    copy.merge(this);
+    return copy;
+  }
+
+  /** Returns the totals, with the time of the newest observation. */
+  public Step totals() {
+    return new Step(newest, successes, trials);
+  }
+
   /** Makes what is dated after a time as old as that time. Returns true if anything was. */
   boolean moveBackTo(long time) {
     if (newest <= time) {
@@ -67,7 +80,7 @@ public final class Evidence {
 
   /** Returns this under another memory: the counts in use become evidence at the key's clock. */
   Evidence under(Memory memory, long clock) {
-    if (memory.equals(memory())) {
+    if (fading == null ? !Memory.fades(memory) : memory.equals(fading.memory())) {
       return this;
     }
     FadingCounts carried = FadingCounts.under(memory);
@@ -103,7 +116,7 @@ public final class Evidence {
     return trials;
   }
 
-  long newest() {
+  public long newest() {
     return newest;
   }
 

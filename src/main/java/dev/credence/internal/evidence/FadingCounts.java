@@ -20,10 +20,7 @@ abstract sealed class FadingCounts permits HalfLifeCounts, WindowCounts {
     if (memory instanceof Memory.Window window) {
       return new WindowCounts(window.length().toMillis());
     }
-    if (memory instanceof Memory.All) {
-      return null;
-    }
-    throw new IllegalArgumentException("no counts are kept for the memory " + memory);
+    return null;
   }
 
   abstract Memory memory();

@@ -2,16 +2,25 @@ package dev.credence.internal.evidence;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.storage.Format;
 import dev.credence.internal.storage.Packer;
+import dev.credence.internal.storage.Section;
+import dev.credence.internal.storage.Table;
 import dev.credence.internal.storage.Unpacker;
+import dev.credence.internal.timeline.Past;
+import dev.credence.internal.timeline.Resolution;
+import dev.credence.internal.timeline.Step;
 import dev.credence.message.Counts;
+import dev.credence.posterior.JumpFilter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -32,6 +41,7 @@ public final class KeyState {
 
   private final String key;
   private final Model model;
+  private final Detail detail;
   private long clock;
   private long version;
   private long storedVersion;
@@ -40,6 +50,11 @@ public final class KeyState {
   private boolean modelChanged;
   private long changedAt;
   private long changedBy;
+  private int timelineBytes;
+
+  /** Under an adaptive memory, the beliefs that have been worked out since the key last changed. */
+  private @Nullable Map<String, Belief> beliefs;
+
   private List<ArmState> deleted = List.of();
 
   // Millions of keys can be waiting to be published, and most have no arms, so they get no map.
@@ -47,7 +62,8 @@ public final class KeyState {
   private @Nullable NavigableMap<String, ArmState> named;
 
   /** Creates a key that has no evidence. */
-  public KeyState(String key, Model model) {
+  public KeyState(String key, Model model, Detail detail) {
+    this.detail = detail;
     this.key = key;
     this.model = model;
   }
@@ -58,6 +74,15 @@ public final class KeyState {
 
   public Model model() {
     return model;
+  }
+
+  public Detail detail() {
+    return detail;
+  }
+
+  /** Returns by how much the timelines have grown on the heap. */
+  public int timelineBytes() {
+    return timelineBytes;
   }
 
   /** Returns the time of the newest observation, by which all arms age. */
@@ -128,16 +153,64 @@ public final class KeyState {
     return namedArms().size() + (armless == null ? 0 : 1);
   }
 
-  /** Returns the counts in use of an arm, which has none if it was never seen. */
-  public Counts inUse(String name) {
+  /** Returns what an arm's posterior rests on. One that was never seen has the prior. */
+  public Belief belief(String name) {
     ArmState arm = arm(name);
-    return arm == null ? Counts.NONE : arm.evidence().inUse(clock);
+    if (arm == null) {
+      return Belief.PRIOR;
+    }
+    if (!(model.memory() instanceof Memory.Adaptive)) {
+      return Belief.of(arm.evidence().inUse(clock));
+    }
+    if (beliefs == null) {
+      beliefs = new HashMap<>();
+    }
+    return beliefs.computeIfAbsent(
+        name,
+        unused ->
+            adaptiveBelief(List.of(key, name), arm.past(Resolution.TIERED, clock), arm.faded()));
+  }
+
+  /** Returns what the posterior of all the key's evidence rests on, as if it had no arms. */
+  public Belief beliefOfAll() {
+    List<ArmState> arms = arms();
+    if (arms.size() == 1) {
+      return belief(arms.get(0).name());
+    }
+    if (arms.isEmpty() || !(model.memory() instanceof Memory.Adaptive)) {
+      return Belief.of(inUse());
+    }
+    List<Step> steps = new ArrayList<>();
+    arms.forEach(arm -> steps.addAll(arm.unmerged()));
+    Step totals =
+        arms.stream().map(arm -> arm.evidence().totals()).reduce(Step::plus).orElseThrow();
+    return adaptiveBelief(
+        List.of(key),
+        Past.of(Resolution.TIERED.merge(steps, clock), totals),
+        arms.stream().map(ArmState::faded).reduce(Counts.NONE, Counts::plus));
+  }
+
+  private Belief adaptiveBelief(List<String> name, Past past, Counts faded) {
+    // A lone step leaves no time for a jump, and keys with the same counts can share a posterior.
+    if (past.steps().size() == 1
+        && past.undated().trials() == 0
+        && past.steps().get(0).time() == clock) {
+      return Belief.of(
+          new Counts(
+              (double) past.steps().get(0).successes(), (double) past.steps().get(0).trials()));
+    }
+    JumpFilter filter = AdaptiveMemory.filter(model, name, past, faded);
+    long newest =
+        past.steps().isEmpty()
+            ? past.undated().time()
+            : past.steps().get(past.steps().size() - 1).time();
+    return Belief.of(newest < clock ? filter.after(clock, 0, 0) : filter);
   }
 
   /** Returns the counts in use of all the arms together. */
   public Counts inUse() {
     return arms().stream()
-        .map(arm -> arm.evidence().inUse(clock))
+        .map(arm -> belief(arm.name()).counts())
         .reduce(Counts.NONE, Counts::plus);
   }
 
@@ -182,17 +255,17 @@ public final class KeyState {
     }
     if (clock > now + CLOCK_TOLERANCE_MILLIS) {
       clock = now;
-      for (ArmState each : arms()) {
-        if (each.evidence().moveBackTo(now)) {
-          each.markChanged();
-        }
-      }
+      arms().forEach(each -> each.moveBackTo(now));
     }
     clock = Math.max(clock, delta.newest());
-    arm.count(delta, clock);
+    timelineBytes -= arm.timelineBytes();
+    arm.count(this, delta);
+    timelineBytes += arm.timelineBytes();
+    beliefs = null;
   }
 
   public void delete(ArmState arm) {
+    beliefs = null;
     if (arm.name().isEmpty()) {
       armless = null;
     } else {
@@ -225,7 +298,7 @@ public final class KeyState {
   }
 
   /** Fills an empty key from its own row. Returns how many rows of named arms go with it. */
-  public int readRow(byte[] row) {
+  public int readRow(byte[] row, Table table) {
     Unpacker in = new Unpacker(Format.KEY, row);
     storedVersion = in.number();
     version = storedVersion;
@@ -235,14 +308,16 @@ public final class KeyState {
     weightsPublished = in.flag();
     int namedArms = in.count();
     if (in.flag()) {
-      readArm(ArmState.NO_ARM, in);
+      readArm(ArmState.NO_ARM, in, table);
     }
     return namedArms;
   }
 
   /** Adds a stored arm. Under a new model it is owed a snapshot. */
-  public void readArm(String name, Unpacker in) {
-    ArmState arm = ArmState.read(name, in, model.memory(), clock);
+  public void readArm(String name, Unpacker in, Table table) {
+    ArmState arm =
+        ArmState.read(
+            name, in, model.memory(), clock, () -> table.get(Section.ARCHIVES.key(key, name)));
     if (modelChanged) {
       arm.markChanged();
     }

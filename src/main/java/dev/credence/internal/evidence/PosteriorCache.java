@@ -3,13 +3,16 @@ package dev.credence.internal.evidence;
 import dev.credence.internal.model.Level;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
+import dev.credence.internal.timeline.Resolution;
 import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
 import dev.credence.message.Snapshot;
+import dev.credence.posterior.JumpFilter;
 import dev.credence.posterior.Posterior;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,27 @@ public final class PosteriorCache {
     this.publishGrid = publishGrid;
   }
 
+  public Entry of(Model model, Belief belief) {
+    JumpFilter jumps = belief.jumps();
+    if (jumps == null) {
+      return of(model, belief.counts());
+    }
+    Posterior posterior = jumps.posterior();
+    // After a jump the model's prior has no say.
+    return new Entry(
+        model,
+        belief.counts(),
+        posterior,
+        summarize(model, belief.counts(), posterior, jumps.lastJump().isEmpty()));
+  }
+
+  /** Returns a posterior, with no summary unless that is remembered with it. */
+  public Posterior posterior(Model model, Belief belief) {
+    return belief.jumps() == null
+        ? of(model, belief.counts()).posterior
+        : belief.posterior(model.grid());
+  }
+
   public Entry of(Model model, Counts counts) {
     long bits =
         Double.doubleToLongBits(counts.trials() * Math.PI + counts.successes())
@@ -43,7 +67,7 @@ public final class PosteriorCache {
         || !entry.counts.equals(counts)
         || (entry.estimate.support() != null) != publishGrid) {
       Posterior posterior = model.grid().posterior(counts.successes(), counts.failures());
-      entry = new Entry(model, counts, posterior, summarize(model, counts, posterior));
+      entry = new Entry(model, counts, posterior, summarize(model, counts, posterior, true));
       if (posterior.support().size() <= MOST_POINTS_REMEMBERED) {
         SLOTS[slot] = entry;
       }
@@ -52,19 +76,25 @@ public final class PosteriorCache {
   }
 
   public Snapshot snapshot(KeyState state, ArmState arm, Instant time) {
-    Counts inUse = arm.evidence().inUse(state.clock());
+    Belief belief = state.belief(arm.name());
+    OptionalLong jump = belief.jumps() == null ? OptionalLong.empty() : belief.jumps().lastJump();
     return new Snapshot(
         state.key(),
         ArmState.visible(arm.name()),
         state.model().name(),
         time,
+        Instant.ofEpochMilli(arm.evidence().newest()),
         arm.evidence().successes(),
         arm.evidence().trials(),
-        state.model().memory() instanceof Memory.All ? null : inUse,
-        of(state.model(), inUse).estimate);
+        state.model().memory() instanceof Memory.All ? null : belief.counts(),
+        jump.isEmpty()
+            ? null
+            : Instant.ofEpochMilli(Resolution.TIERED.startOf(jump.getAsLong(), state.clock())),
+        of(state.model(), belief).estimate);
   }
 
-  private Estimate summarize(Model model, Counts counts, Posterior posterior) {
+  private Estimate summarize(
+      Model model, Counts counts, Posterior posterior, boolean restsOnPrior) {
     double tail = (1 - model.credibleMass()) / 2;
     Map<String, Double> levels =
         model.levels().isEmpty() ? null : Level.project(posterior, model.levels());
@@ -78,7 +108,7 @@ public final class PosteriorCache {
         levels,
         levels == null ? null : expectedRank(levels.values()),
         model.grid().fitsPoorly(counts.successes(), counts.failures()),
-        model.isMostlyPrior(counts),
+        restsOnPrior && model.isMostlyPrior(counts),
         publishGrid ? posterior.support() : null,
         publishGrid ? posterior.probs() : null);
   }

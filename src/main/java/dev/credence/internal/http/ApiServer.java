@@ -81,6 +81,7 @@ public final class ApiServer implements AutoCloseable {
     routes.post("/v1/decisions", bodies.to(writes::decide));
     routes.get("/v1/posteriors", reads::posteriors);
     routes.delete("/v1/posteriors", writes::forget);
+    routes.get("/v1/history", reads::history);
     routes.get("/v1/keys", reads::keys);
     routes.get("/v1/alerts", reads::alerts);
     routes.get("/v1/model", reads::model);

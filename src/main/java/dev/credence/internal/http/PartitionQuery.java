@@ -1,22 +1,31 @@
 package dev.credence.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.input.Times;
 import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.settings.Durations;
 import dev.credence.internal.stores.StoreQueries;
 import dev.credence.message.BadInput;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.Request;
 import io.javalin.http.HttpStatus;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What one instance can ask of a partition that it, or another, holds. The answer is JSON. */
 enum PartitionQuery {
   POSTERIORS,
   DECISION,
   KEYS,
-  ALERTS;
+  ALERTS,
+  HISTORY;
 
   static final int MOST_ALERTS = 1000;
 
@@ -33,6 +42,7 @@ enum PartitionQuery {
                             HttpStatus.NOT_FOUND,
                             "there is no published posterior for the key " + BadInput.quote(key))));
       }
+      case HISTORY -> history(posteriors, Json.parse(argument));
       case DECISION ->
           JsonOutput.encode(
               posteriors.decide((Request) RecordReader.readOne(EventKind.REQUESTS, argument)));
@@ -53,5 +63,45 @@ enum PartitionQuery {
                       .map(alert -> Json.parse(JsonOutput.encode(alert)))
                       .toList()));
     };
+  }
+
+  private static byte[] history(StoreQueries posteriors, JsonNode given) {
+    HistoryQuery query =
+        new HistoryQuery(
+            given.path("key").asText(),
+            given.path("arm").textValue(),
+            time(given, "from"),
+            time(given, "to"),
+            given.has("step") ? Durations.step(given.path("step").asText()) : null);
+    List<HistoryStep> steps =
+        posteriors
+            .history(query)
+            .orElseThrow(
+                () ->
+                    new Problem(
+                        HttpStatus.NOT_FOUND,
+                        "there is no published history for the key "
+                            + BadInput.quote(query.key())
+                            + (query.arm() == null
+                                ? ""
+                                : " and the arm " + BadInput.quote(query.arm()))));
+    return JsonOutput.encodeHistory(steps);
+  }
+
+  private static @Nullable Instant time(JsonNode query, String name) {
+    String text = query.path(name).textValue();
+    try {
+      // A plus sign that was not escaped arrives as a space.
+      return text == null
+          ? null
+          : Times.STANDARD.read(
+              text.replaceFirst("(:\\d\\d(?:\\.\\d+)?) (\\d\\d:?\\d\\d)$", "$1+$2"));
+    } catch (BadInput bad) {
+      throw new Problem(
+          HttpStatus.BAD_REQUEST,
+          name
+              + " must be an ISO 8601 time or an epoch number, but is "
+              + BadInput.quote(requireNonNull(text)));
+    }
   }
 }

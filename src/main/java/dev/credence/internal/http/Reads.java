@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The handlers of the API's GET requests. */
 record Reads(Configuration settings, Router router) {
@@ -35,6 +36,15 @@ record Reads(Configuration settings, Router router) {
   void posteriors(Context context) {
     String key = key(context);
     Json.reply(context, router.askOwnerOf(key, PartitionQuery.POSTERIORS, key.getBytes(UTF_8)));
+  }
+
+  void history(Context context) {
+    ObjectNode query = Json.object().put("key", key(context));
+    // A parameter that is left empty, as a form or a template leaves it, is not given.
+    Stream.of("arm", "from", "to", "step")
+        .filter(name -> !requireNonNullElse(context.queryParam(name), "").isEmpty())
+        .forEach(name -> query.put(name, context.queryParam(name)));
+    Json.reply(context, router.askOwnerOf(key(context), PartitionQuery.HISTORY, Json.bytes(query)));
   }
 
   void keys(Context context) {

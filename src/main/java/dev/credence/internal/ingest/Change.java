@@ -36,7 +36,7 @@ public sealed interface Change {
     void delete(Deletion deletion);
   }
 
-  /** Evidence for an arm, or for {@link ArmState#NO_ARM}. */
+  /** Evidence for an arm, or for {@link ArmState#NO_ARM}, from one step of event time. */
   record Delta(String key, String arm, long readOrder, Evidence evidence) implements Change {
     private static final int KIND = 1;
 

@@ -1,20 +1,32 @@
 package dev.credence.internal.ingest;
 
 import dev.credence.internal.evidence.Evidence;
+import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
+import dev.credence.internal.timeline.Resolution;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds evidence up by key and arm. A delta joins the list when its first event comes, then grows.
+ * Adds evidence up by key, arm and step of event time. A delta joins the list when its first event
+ * comes, then grows.
  */
 public final class DeltaSums {
-  /** Most keys have no arms, so that case needs no second lookup. */
-  private static final class KeySums {
-    @Nullable Evidence armless;
-    @Nullable Map<String, Evidence> byArm;
+  private static final long MOST_TRIALS_SUMMED = 1L << 30;
+
+  /** The open deltas of one arm. Nearly every event falls in the same step as the one before it. */
+  private static class ArmSums {
+    @Nullable Evidence last;
+    long lastStart;
+    long lastEnd;
+    @Nullable Map<Long, Evidence> byStart;
+  }
+
+  /** Most keys have no arms, so a key holds the sums of that case itself. */
+  private static final class KeySums extends ArmSums {
+    @Nullable Map<String, ArmSums> byArm;
   }
 
   private final Rules rules;
@@ -28,32 +40,63 @@ public final class DeltaSums {
     this.changes = changes;
   }
 
-  public Evidence of(String key, String arm) {
+  /** Adds counts. A time that is still in the future counts as now. */
+  public void add(String key, String arm, long successes, long trials, long eventTime, long now) {
+    long time = EventTime.countedAt(eventTime, now);
+    // Larger counts travel alone, so that one which passes the limit takes no neighbour with it.
+    Evidence sum =
+        trials <= MOST_TRIALS_SUMMED
+            ? sumAt(key, arm, time, now)
+            : start(key, arm, rules.modelFor(key));
+    sum.add(successes, trials, time);
+  }
+
+  private Evidence sumAt(String key, String arm, long time, long now) {
+    ArmSums sums = sumsOf(key, arm);
+    if (sums.last != null && time >= sums.lastStart && time < sums.lastEnd) {
+      return sums.last;
+    }
+    if (sums.last != null && sums.byStart == null) {
+      sums.byStart = new HashMap<>(Map.of(sums.lastStart, sums.last));
+    }
+    Model model = rules.modelFor(key);
+    // An alert judges a step only once that is complete, which should not take a minute.
+    long length =
+        !model.alerts().isEmpty() && time / Resolution.MINUTE + 2 >= now / Resolution.MINUTE
+            ? Resolution.SECOND
+            : Resolution.MINUTE;
+    sums.lastStart = time - time % length;
+    sums.lastEnd = sums.lastStart + length;
+    Evidence sum =
+        sums.byStart == null
+            ? start(key, arm, model)
+            : sums.byStart.computeIfAbsent(sums.lastStart, unused -> start(key, arm, model));
+    sums.last = sum;
+    return sum;
+  }
+
+  private ArmSums sumsOf(String key, String arm) {
     KeySums sums = open.get(key);
     if (sums == null) {
       sums = new KeySums();
       open.put(key, sums);
     }
     if (arm.isEmpty()) {
-      if (sums.armless == null) {
-        sums.armless = start(key, arm);
-      }
-      return sums.armless;
+      return sums;
     }
     if (sums.byArm == null) {
       sums.byArm = new HashMap<>();
     }
-    Evidence sum = sums.byArm.get(arm);
-    if (sum == null) {
-      sum = start(key, arm);
-      sums.byArm.put(arm, sum);
+    ArmSums ofArm = sums.byArm.get(arm);
+    if (ofArm == null) {
+      ofArm = new ArmSums();
+      sums.byArm.put(arm, ofArm);
     }
-    return sum;
+    return ofArm;
   }
 
-  /** Returns a new delta that nothing else will be added to. */
-  Evidence start(String key, String arm) {
-    Evidence evidence = new Evidence(rules.modelFor(key).memory());
+  private Evidence start(String key, String arm, Model model) {
+    Evidence evidence = new Evidence(model.memory());
     changes.add(new Change.Delta(key, arm, readOrder, evidence));
     return evidence;
   }

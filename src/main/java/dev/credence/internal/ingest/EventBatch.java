@@ -1,7 +1,6 @@
 package dev.credence.internal.ingest;
 
 import dev.credence.internal.evidence.ArmState;
-import dev.credence.internal.evidence.Evidence;
 import dev.credence.internal.model.Rules;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * summed.
  */
 public final class EventBatch {
-  /** Larger counts travel alone, so that one which passes the limit takes no neighbour with it. */
-  private static final long MOST_TRIALS_SUMMED = 1L << 30;
 
   /**
    * Some events with trial ids, and the forgets that followed them. An attributor takes them in
@@ -64,11 +61,7 @@ public final class EventBatch {
               new TrialEvent.Trial(
                   seen.trialId(), time, seen.key(), arm, Change.IN_ORDER, seen.successes() > 0));
     } else {
-      Evidence sum =
-          seen.trials() <= MOST_TRIALS_SUMMED
-              ? sums.of(seen.key(), arm)
-              : sums.start(seen.key(), arm);
-      sum.add(seen.successes(), seen.trials(), EventTime.countedAt(time, now));
+      sums.add(seen.key(), arm, seen.successes(), seen.trials(), time, now);
     }
   }
 

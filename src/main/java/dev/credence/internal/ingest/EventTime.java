@@ -43,7 +43,7 @@ public final class EventTime {
    * times, but one record from a producer whose clock is hours fast must not age all the rest of
    * its key.
    */
-  public static long countedAt(long time, long now) {
+  static long countedAt(long time, long now) {
     return Math.min(time, now);
   }
 

@@ -1,11 +1,23 @@
 package dev.credence.internal.model;
 
+import dev.credence.posterior.JumpFilter;
 import java.time.Duration;
 
 /** How long evidence counts. It ages by its key's clock, which is the key's newest observation. */
 public sealed interface Memory {
   /** Lifetime counts. */
   Memory ALL = new All();
+
+  /** Returns true if evidence loses weight by age alone. */
+  static boolean fades(Memory memory) {
+    return memory instanceof HalfLife || memory instanceof Window;
+  }
+
+  /**
+   * Evidence counts until the rate jumps. The filter holds the model's prior, and how often jumps
+   * are expected.
+   */
+  record Adaptive(JumpFilter start) implements Memory {}
 
   /** Evidence never fades. */
   record All() implements Memory {}

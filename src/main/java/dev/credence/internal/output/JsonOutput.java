@@ -7,6 +7,7 @@ import dev.credence.message.Decision;
 import dev.credence.message.Estimate;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Observation;
 import dev.credence.message.Reject;
@@ -58,6 +59,14 @@ public final class JsonOutput {
 
   public static byte[] encode(Alert alert) {
     return write(WHOLE, alert);
+  }
+
+  public static byte[] encode(HistoryStep step) {
+    return write(WHOLE, step);
+  }
+
+  public static byte[] encodeHistory(List<HistoryStep> steps) {
+    return write(WHOLE, Map.of("history", steps));
   }
 
   public static byte[] encode(Reject reject) {

@@ -21,6 +21,11 @@ final class ImmediateProgress implements InputProgress, InputProgress.Task {
   }
 
   @Override
+  public Progress forAlerts() {
+    return Progress.COMPLETE;
+  }
+
+  @Override
   public Progress forRequests() {
     return Progress.COMPLETE;
   }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * backlog.
  */
 public interface InputProgress {
+  /** Events that happened together may be written this far apart, by different producers. */
+  long PRODUCERS_SKEW_MILLIS = 1000;
+
   /** Starts to follow one task, in an application with these Streams properties. */
   Task join(Stage stage, int partition, Map<String, Object> streamsConfig);
 
@@ -25,6 +28,12 @@ public interface InputProgress {
 
     /** Returns the progress that expiry waits for, by the wall clock. */
     Progress forExpiry();
+
+    /**
+     * Returns the progress that alerts wait for, by the wall clock. It also allows for producers
+     * that are a little late.
+     */
+    Progress forAlerts();
 
     /** Returns the progress that requests wait for, by the {@link RequestClock}. */
     Progress forRequests();

@@ -14,6 +14,7 @@ final class WatchedTask implements InputProgress.Task {
   private final int partition;
   private final List<InputWatch> joined = new ArrayList<>();
   private final Progress forExpiry;
+  private final Progress forAlerts;
   private final Progress forRequests;
   private long position;
 
@@ -26,6 +27,11 @@ final class WatchedTask implements InputProgress.Task {
     this.stage = stage;
     this.partition = partition;
     forExpiry = join(expiry, streamsConfig);
+    Progress read = join(expiry, streamsConfig);
+    forAlerts =
+        time ->
+            time + InputProgress.PRODUCERS_SKEW_MILLIS <= System.currentTimeMillis()
+                && read.reached(time + InputProgress.PRODUCERS_SKEW_MILLIS);
     forRequests = requests == null ? Progress.COMPLETE : join(requests, streamsConfig);
   }
 
@@ -37,6 +43,11 @@ final class WatchedTask implements InputProgress.Task {
   @Override
   public Progress forExpiry() {
     return forExpiry;
+  }
+
+  @Override
+  public Progress forAlerts() {
+    return forAlerts;
   }
 
   @Override

@@ -2,59 +2,64 @@ package dev.credence.internal.publish;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.credence.internal.evidence.ArmState;
-import dev.credence.internal.evidence.KeyState;
+import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.model.AlertRule;
-import dev.credence.internal.model.Model;
-import dev.credence.message.Counts;
-import java.util.List;
+import dev.credence.posterior.Grid;
+import dev.credence.posterior.JumpFilter;
 
 /**
- * Shows that most events change no alert, without working out their posteriors.
+ * Shows that most steps change no alert, without working out their posteriors.
  *
  * <p>More successes or fewer failures can only make a high rate likelier. So the counts are rounded
- * towards a change of state; if even those are well short of it, so are the real ones. Many events
- * round to the same counts, and the verdict is remembered.
+ * towards a change of state; if even those are well short of it, so are the real ones. Many steps
+ * round to the same counts, and the whole process shares what was found for them.
  */
-public final class AlertScreen {
+final class AlertScreen {
   /** This is over twice the error of a probability on the auto grid. */
   private static final double MARGIN = 0.005;
 
-  private static final int MOST_REMEMBERED = 1 << 16;
+  /** A run that is less likely is taken to be all for a change. */
+  private static final double LEAST_PROBABILITY = 0.02;
 
-  private record Case(long model, int rule, boolean firing, double successes, double failures) {}
+  private record Case(Grid grid, AlertRule rule, double successes, double failures) {}
 
-  private final Cache<Case, Boolean> verdicts =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_REMEMBERED).build();
+  private static final Cache<Case, Double> PROBABILITIES =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(1 << 16).build();
 
-  public boolean mayChange(KeyState state, ArmState arm) {
-    Counts counts = arm.evidence().inUse(state.clock());
-    // With this many bits, rounding moves the rate by less than a standard deviation.
-    int bits = 2 + Math.getExponent(1 + Math.min(counts.successes(), counts.failures())) / 2;
-    List<AlertRule> rules = state.model().alerts();
-    for (int i = 0; i < rules.size(); i++) {
-      AlertRule rule = rules.get(i);
-      boolean firing = arm.firing(rule.name()) != null;
-      boolean upwards = rule.above() != firing;
-      Case rounded =
-          new Case(
-              state.model().fingerprint(),
-              i,
-              firing,
-              round(counts.successes(), bits, upwards),
-              round(counts.failures(), bits, !upwards));
+  private AlertScreen() {}
 
-      if (verdicts.get(rounded, unused -> isNearChange(state.model(), rule, rounded))) {
-        return true;
+  static boolean mayChange(Grid grid, AlertRule rule, boolean firing, Belief belief) {
+    double against = 0;
+    if (belief.jumps() == null) {
+      against =
+          againstChange(
+              grid, rule, firing, belief.counts().successes(), belief.counts().failures());
+    } else {
+      for (JumpFilter.Run run : belief.jumps().runs()) {
+        if (run.probability() > LEAST_PROBABILITY) {
+          against +=
+              run.probability()
+                  * againstChange(run.grid(), rule, firing, run.successes(), run.failures());
+        }
       }
     }
-    return false;
+    return rule.changes(firing, firing ? against - MARGIN : 1 - against + MARGIN);
   }
 
-  private static boolean isNearChange(Model model, AlertRule rule, Case rounded) {
+  /**
+   * Returns a lower bound of the probability that the rate is on the side that the alert's state
+   * says.
+   */
+  private static double againstChange(
+      Grid grid, AlertRule rule, boolean firing, double successes, double failures) {
+    // With this many bits, rounding moves the rate by less than a standard deviation.
+    int bits = 2 + Math.getExponent(1 + Math.min(successes, failures)) / 2;
+    boolean upwards = rule.above() != firing;
     double probability =
-        rule.probability(model.grid().posterior(rounded.successes, rounded.failures));
-    return rule.changes(rounded.firing, probability + (rounded.firing ? -MARGIN : MARGIN));
+        PROBABILITIES.get(
+            new Case(grid, rule, round(successes, bits, upwards), round(failures, bits, !upwards)),
+            rounded -> rule.probability(grid.posterior(rounded.successes, rounded.failures)));
+    return firing ? probability : 1 - probability;
   }
 
   /** Keeps some leading bits of a count, and no fraction. */

@@ -1,9 +1,11 @@
 package dev.credence.internal.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.FiringAlert;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
+import dev.credence.internal.evidence.Unjudged;
 import dev.credence.internal.model.AlertRule;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.storage.Format;
@@ -11,6 +13,7 @@ import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.storage.Unpacker;
+import dev.credence.internal.timeline.Step;
 import dev.credence.message.Alert;
 import dev.credence.message.Counts;
 import dev.credence.posterior.Grid;
@@ -18,123 +21,177 @@ import dev.credence.posterior.Posterior;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reports each change in an alert's state once, and keeps an index of those that are firing. */
 public final class Alerts {
-
   private final Table table;
   private final Consumer<Alert> changes;
 
-  Alerts(Table table, Consumer<Alert> changes) {
+  public Alerts(Table table, Consumer<Alert> changes) {
     this.table = table;
     this.changes = changes;
   }
 
-  void check(KeyState state, ArmState arm, PosteriorCache posteriorCache, long time) {
-    List<AlertRule> rules = state.model().alerts();
-    for (FiringAlert alert : arm.firing()) {
-      if (rules.stream().noneMatch(rule -> rule.name().equals(alert.name()))) {
-        resolve(state.key(), arm, alert.name(), null, time);
-      }
+  /**
+   * Resolves the alerts whose arms or rules are gone. Under new settings it also checks the others
+   * again.
+   */
+  public void tidy(KeyState state, long now) {
+    state
+        .deleted()
+        .forEach(arm -> arm.firing().forEach(alert -> resolveGone(state, arm, alert, now)));
+    if (!state.hasNewModel()) {
+      return;
     }
-    if (!rules.isEmpty()) {
-      Posterior posterior =
-          posteriorCache.of(state.model(), arm.evidence().inUse(state.clock())).posterior();
-      rules.forEach(rule -> check(state, arm, rule, rule.probability(posterior), time));
+    List<AlertRule> rules = state.model().alerts();
+    for (ArmState arm : state.arms()) {
+      for (FiringAlert alert : arm.firing()) {
+        if (rules.stream().noneMatch(rule -> rule.name().equals(alert.name()))) {
+          resolveGone(state, arm, alert, now);
+        }
+      }
+      if (!rules.isEmpty()) {
+        check(state, arm, arm.lastJudged(state), now);
+      }
     }
   }
 
-  private void check(KeyState state, ArmState arm, AlertRule rule, double probability, long time) {
-    FiringAlert alert = arm.firing(rule.name());
-    boolean changes = rule.changes(alert != null, probability);
-    if (alert == null) {
-      if (changes) {
-        fire(state.key(), arm, rule.name(), probability, time);
+  /** Checks an arm's alerts after each of its unjudged steps up to an event time. */
+  public void judge(KeyState state, ArmState arm, long upTo, long now) {
+    arm.playBack(state, upTo, moment -> check(state, arm, moment, now));
+  }
+
+  private void check(KeyState state, ArmState arm, Unjudged.Moment moment, long now) {
+    Grid grid = state.model().grid();
+    for (AlertRule rule : state.model().alerts()) {
+      FiringAlert alert = arm.firing(rule.name());
+      Posterior posterior =
+          AlertScreen.mayChange(grid, rule, alert != null, moment.belief())
+              ? moment.belief().posterior(grid)
+              : null;
+      boolean passes =
+          posterior != null && rule.changes(alert != null, rule.probability(posterior));
+      if (posterior != null
+          && passes
+          && (alert == null || hasRecovered(state, rule, alert, moment.belief().counts()))) {
+        report(
+            arm,
+            new Alert(
+                state.key(),
+                ArmState.visible(arm.name()),
+                rule.name(),
+                alert == null ? Alert.FIRING : Alert.RESOLVED,
+                rule.probability(posterior),
+                Instant.ofEpochMilli(now),
+                Instant.ofEpochMilli(moment.totals().time()),
+                moment.totals().successes(),
+                moment.totals().trials(),
+                posterior.mean(),
+                moment.belief().counts()));
+      } else if (alert != null && (!passes || rule.isBreachedBy(alert.recovery(), grid))) {
+        alert.restartRecovery();
       }
-    } else if (changes && hasRecovered(state, arm, rule, alert)) {
-      resolve(state.key(), arm, rule.name(), probability, time);
-    } else if (!changes || rule.isBreachedBy(alert.recovery(), state.model().grid())) {
-      alert.restartRecovery();
     }
   }
 
   /** Returns true if the alert's probability has fallen because of trials, and not by fading. */
   private static boolean hasRecovered(
-      KeyState state, ArmState arm, AlertRule rule, FiringAlert alert) {
+      KeyState state, AlertRule rule, FiringAlert alert, Counts inUse) {
     Grid grid = state.model().grid();
-    Counts inUse = arm.evidence().inUse(state.clock());
     if (state.model().memory().equals(Memory.ALL)
         || (state.hasNewModel() && rule.isClearedBy(inUse, grid))) {
       return true;
     }
-    // When a backlog begins badly and ends well, only the counts in use show that.
+    // When a step begins badly and ends well, only the counts in use show that.
     boolean inUseAreNew = alert.recovery().trials() >= inUse.trials();
     return rule.hasGoodOutcome(alert.takeUnchecked())
         && (rule.isClearedBy(alert.recovery(), grid)
             || (inUseAreNew && rule.isClearedBy(inUse, grid)));
   }
 
-  void resolveAll(String key, ArmState arm, long time) {
-    arm.firing().forEach(alert -> resolve(key, arm, alert.name(), null, time));
-  }
-
-  private void fire(String key, ArmState arm, String name, double probability, long time) {
-    arm.fire(name);
-    Packer row =
-        Packer.of(Format.FIRING_ALERT)
-            .text(key)
-            .text(arm.name())
-            .text(name)
-            .real(probability)
-            .number(time);
-    table.put(
-        Section.FIRING.key(key, arm.name(), name),
-        row.number(arm.evidence().successes()).number(arm.evidence().trials()).toBytes());
-    report(key, arm, name, Alert.FIRING, probability, time);
-  }
-
-  private void resolve(
-      String key, ArmState arm, String name, @Nullable Double probability, long time) {
-    arm.resolve(name);
-    table.put(Section.FIRING.key(key, arm.name(), name), null);
-    report(key, arm, name, Alert.RESOLVED, probability, time);
-  }
-
-  private void report(
-      String key,
-      ArmState arm,
-      String name,
-      String state,
-      @Nullable Double probability,
-      long time) {
-    changes.accept(
+  private void resolveGone(KeyState state, ArmState arm, FiringAlert alert, long now) {
+    Step totals = arm.evidence().totals();
+    report(
+        arm,
         new Alert(
-            key,
+            state.key(),
             ArmState.visible(arm.name()),
-            name,
-            state,
-            probability,
-            Instant.ofEpochMilli(time),
-            arm.evidence().successes(),
-            arm.evidence().trials()));
+            alert.name(),
+            Alert.RESOLVED,
+            null,
+            Instant.ofEpochMilli(now),
+            Instant.ofEpochMilli(totals.time()),
+            totals.successes(),
+            totals.trials(),
+            null,
+            null));
+  }
+
+  private void report(ArmState arm, Alert alert) {
+    if (alert.isFiring()) {
+      arm.fire(alert.alert());
+    } else {
+      arm.resolve(alert.alert());
+    }
+    table.put(
+        Section.FIRING.key(alert.key(), arm.name(), alert.alert()),
+        alert.isFiring() ? toRow(alert) : null);
+    changes.accept(alert);
+  }
+
+  private static byte[] toRow(Alert alert) {
+    Counts effective = requireNonNull(alert.effective());
+    return Packer.of(Format.FIRING_ALERT)
+        .text(alert.key())
+        .text(alert.arm())
+        .text(alert.alert())
+        .real(requireNonNull(alert.probability()))
+        .number(alert.time().toEpochMilli())
+        .number(alert.successes())
+        .number(alert.trials())
+        .number(requireNonNull(alert.eventTime()).toEpochMilli())
+        .real(requireNonNull(alert.mean()))
+        .real(effective.successes())
+        .real(effective.trials())
+        .toBytes();
+  }
+
+  private static Alert fromRow(Table.Row row) {
+    Unpacker in = new Unpacker(Format.FIRING_ALERT, row.value());
+    Alert plain =
+        new Alert(
+            in.text(),
+            in.optionalText(),
+            in.text(),
+            Alert.FIRING,
+            in.real(),
+            Instant.ofEpochMilli(in.number()),
+            null,
+            in.number(),
+            in.number(),
+            null,
+            null);
+    // The first release's rows end here.
+    return !in.hasMore()
+        ? plain
+        : new Alert(
+            plain.key(),
+            plain.arm(),
+            plain.alert(),
+            Alert.FIRING,
+            plain.probability(),
+            plain.time(),
+            Instant.ofEpochMilli(in.number()),
+            plain.successes(),
+            plain.trials(),
+            in.real(),
+            new Counts(in.real(), in.real()));
   }
 
   /** Returns alerts that are firing, each as it was when it fired. */
   public static List<Alert> firing(Table table, int limit) {
     return Section.scan(table, Section.FIRING.key(), null, limit).stream()
-        .map(row -> new Unpacker(Format.FIRING_ALERT, row.value()))
-        .map(
-            in ->
-                new Alert(
-                    in.text(),
-                    in.optionalText(),
-                    in.text(),
-                    Alert.FIRING,
-                    in.real(),
-                    Instant.ofEpochMilli(in.number()),
-                    in.number(),
-                    in.number()))
+        .map(Alerts::fromRow)
         .toList();
   }
 }

@@ -6,34 +6,29 @@ import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.output.Outputs;
-import dev.credence.internal.storage.Table;
 import dev.credence.message.Weights;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a changed key into its tombstones, snapshots, alerts and weights. */
+/** Turns a changed key into its tombstones, snapshots and weights. */
 public final class Publisher {
   private final PosteriorCache posteriorCache;
   private final Choices choices;
   private final Decider decider;
-  private final Alerts alerts;
+
   private final Outputs outputs;
 
-  /**
-   * The table holds the index of firing alerts. The decider draws for models with {@code onUpdate}.
-   */
-  public Publisher(PosteriorCache posteriorCache, Decider decider, Table table, Outputs outputs) {
+  /** The decider draws for models with {@code onUpdate}. */
+  public Publisher(PosteriorCache posteriorCache, Decider decider, Outputs outputs) {
     this.posteriorCache = posteriorCache;
     this.decider = decider;
     this.outputs = outputs;
     choices = new Choices(posteriorCache);
-    alerts = new Alerts(table, outputs::alert);
   }
 
   public void publish(KeyState state, long now) {
     Instant time = Instant.ofEpochMilli(now);
-    checkAlerts(state, state.arms(), now);
+
     state
         .deleted()
         .forEach(arm -> outputs.snapshot(state.key(), ArmState.visible(arm.name()), null));
@@ -48,16 +43,6 @@ public final class Publisher {
     if (anyChange) {
 
       publishWeights(state, choices.weights(state, time), now);
-    }
-  }
-
-  /** Checks the alerts of those of the given arms that have changed, and of any that are gone. */
-  public void checkAlerts(KeyState state, List<ArmState> arms, long time) {
-    state.deleted().forEach(arm -> alerts.resolveAll(state.key(), arm, time));
-    for (ArmState arm : arms) {
-      if (arm.isChanged()) {
-        alerts.check(state, arm, posteriorCache, time);
-      }
     }
   }
 

@@ -9,6 +9,7 @@ import dev.credence.message.BadInput;
 import dev.credence.message.Limits;
 import dev.credence.message.StableHash;
 import dev.credence.posterior.Grid;
+import dev.credence.posterior.JumpFilter;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -22,6 +23,7 @@ import java.util.Map;
 final class ModelReader {
   private static final int MOST_LEVELS = 100;
   private static final int MOST_ALERTS = 100;
+  private static final Duration USUAL_CHANGE_EVERY = Duration.ofDays(30);
 
   /**
    * Raise this when the same settings give other output, so that quiet keys are published again.
@@ -72,7 +74,7 @@ final class ModelReader {
         new KeyPattern(pattern),
         grid,
         grid.priorStrength(),
-        model.get("memory").optional(ModelReader::memory).orElse(Memory.ALL),
+        model.get("memory").optional(given -> memory(given, grid)).orElse(Memory.ALL),
         model
             .get("expireAfter")
             .optional(
@@ -91,12 +93,21 @@ final class ModelReader {
             model.entries().isEmpty() ? "{}" : Values.json(model).toString()));
   }
 
-  private static Memory memory(Setting memory) {
+  private static Memory memory(Setting memory, Grid grid) {
     if (!memory.isMap() && memory.text().equalsIgnoreCase("all")) {
       return Memory.ALL;
     }
-    if (!memory.isMap() || memory.allow("halfLife", "window").entries().size() != 1) {
-      throw memory.bad("this must be one of all, {halfLife: 6h} and {window: 24h}");
+    if (!memory.isMap() && memory.text().equalsIgnoreCase("adaptive")) {
+      return new Memory.Adaptive(JumpFilter.of(grid, (double) USUAL_CHANGE_EVERY.toMillis()));
+    }
+    if (!memory.isMap()
+        || memory.allow("changeEvery", "halfLife", "window").entries().size() != 1) {
+      throw memory.bad(
+          "this must be one of all, adaptive, {changeEvery: 30d}, {halfLife: 6h} and {window: 24h}");
+    }
+    if (memory.get("changeEvery").isSet()) {
+      return new Memory.Adaptive(
+          JumpFilter.of(grid, (double) Values.duration(memory.get("changeEvery")).toMillis()));
     }
     return memory.get("halfLife").isSet()
         ? new Memory.HalfLife(Values.duration(memory.get("halfLife")))
@@ -153,7 +164,7 @@ final class ModelReader {
     if (!rules.isEmpty() && !model.get("memory").isSet()) {
       throw list.bad(
           "alerts need an explicit memory, because a long good history hides a change for a long time."
-              + " Add to the model (or memory: all, if that is meant):\n  memory: {halfLife: 2h}");
+              + " Add to the model (or memory: all, if that is meant):\n  memory: adaptive");
     }
     return List.copyOf(rules);
   }

@@ -1,7 +1,5 @@
 package dev.credence.internal.settings;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,36 +11,19 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** Reads a setting as a number, a duration, a name or JSON. */
 final class Values {
-  private static final Pattern DURATION =
-      Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?) ?(ms|s|m|h|d|w)");
+
   private static final Pattern JSON_NUMBER =
       Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
-  private static final Map<String, Long> UNIT_MILLIS =
-      Map.of(
-          "ms",
-          1L,
-          "s",
-          1_000L,
-          "m",
-          60_000L,
-          "h",
-          3_600_000L,
-          "d",
-          86_400_000L,
-          "w",
-          604_800_000L);
-  private static final Duration LONGEST = Duration.ofDays(36_500);
+
   private static final int MOST_DIGITS = 400;
 
   private Values() {}
@@ -112,17 +93,12 @@ final class Values {
   }
 
   static Duration duration(Setting setting) {
-    Matcher parts = DURATION.matcher(setting.text());
-    double millis =
-        parts.matches()
-            ? Double.parseDouble(parts.group(1)) * requireNonNull(UNIT_MILLIS.get(parts.group(2)))
-            : 0;
-    if (millis < 1 || millis > LONGEST.toMillis()) {
-      throw setting.bad(
-          BadInput.quote(setting.text())
-              + " is not a duration from 1ms to 100 years; write one like 500ms, 30s, 10m, 6h or 30d");
-    }
-    return Duration.ofMillis(Math.round(millis));
+    return Durations.parse(setting.text())
+        .orElseThrow(
+            () ->
+                setting.bad(
+                    BadInput.quote(setting.text())
+                        + " is not a duration from 1ms to 100 years; write one like 500ms, 30s, 10m, 6h or 30d"));
   }
 
   /** Reads the name of each item of a list, and refuses one that is repeated. */

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class ChangedKeys {
   // These are rough sizes on the heap.
   private static final int KEY_BYTES = 200;
-  private static final int ARM_BYTES = 120;
-  private static final int WINDOWED_ARM_BYTES = 3000;
+  private static final int ARM_BYTES = 200;
+  private static final int WINDOWED_OR_ADAPTIVE_ARM_BYTES = 3000;
 
   private final KeyStore store;
   private final ForgottenKeys forgotten;
@@ -110,8 +110,14 @@ final class ChangedKeys {
   }
 
   private static long heapBytes(KeyState state) {
-    long armBytes =
-        state.model().memory() instanceof Memory.Window ? WINDOWED_ARM_BYTES : ARM_BYTES;
-    return KEY_BYTES + state.key().length() + state.size() * armBytes;
+    Memory memory = state.model().memory();
+    boolean large =
+        memory instanceof Memory.Window
+            || (memory instanceof Memory.Adaptive && state.storedVersion() > 0);
+    // A timeline's buffer is up to twice as large as what it holds.
+    return KEY_BYTES
+        + state.key().length()
+        + (long) state.size() * (large ? WINDOWED_OR_ADAPTIVE_ARM_BYTES : ARM_BYTES)
+        + 2L * state.timelineBytes();
   }
 }

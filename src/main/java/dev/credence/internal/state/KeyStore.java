@@ -1,6 +1,7 @@
 package dev.credence.internal.state;
 
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.storage.Format;
@@ -13,27 +14,34 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of keys: one row for each key, which also holds its evidence that has no arm, and
- * one for each named arm. The rows hold counts; a posterior is worked out from them when it is
- * read.
+ * one for each named arm. An arm with a long timeline has one more, for its archive. The rows hold
+ * counts; a posterior is worked out from them when it is read.
  */
 final class KeyStore {
   private final Rules rules;
   private final Table table;
 
+  private final Detail detail;
+
   KeyStore(Rules rules, Table table) {
+    this(rules, table, Detail.SERVICE);
+  }
+
+  KeyStore(Rules rules, Table table, Detail detail) {
+    this.detail = detail;
     this.rules = rules;
     this.table = table;
   }
 
   /** Returns the key under today's settings. If they have changed, every arm is marked changed. */
   KeyState load(String key) {
-    KeyState state = new KeyState(key, rules.modelFor(key));
+    KeyState state = new KeyState(key, rules.modelFor(key), detail);
     byte[] row = table.get(Section.KEYS.key(key));
-    int namedArms = row == null ? 0 : state.readRow(row);
+    int namedArms = row == null ? 0 : state.readRow(row, table);
     if (namedArms > 0) {
       byte[] prefix = Section.ARMS.key(key, "");
       for (Table.Row arm : Section.scan(table, prefix, null, namedArms)) {
-        state.readArm(Section.nameAfter(prefix, arm), new Unpacker(Format.ARM, arm.value()));
+        state.readArm(Section.nameAfter(prefix, arm), new Unpacker(Format.ARM, arm.value()), table);
       }
     }
     return state;
@@ -50,15 +58,28 @@ final class KeyStore {
       if (!arm.name().isEmpty()) {
         table.put(Section.ARMS.key(state.key(), arm.name()), null);
       }
+      if (arm.timeline().hasArchive()) {
+        table.put(Section.ARCHIVES.key(state.key(), arm.name()), null);
+      }
     }
-    for (ArmState arm : state.namedArms()) {
-      if (arm.isChanged()) {
-        table.put(
-            Section.ARMS.key(state.key(), arm.name()), arm.write(Packer.of(Format.ARM)).toBytes());
+    for (ArmState arm : state.arms()) {
+      if (arm.needsStoring()) {
+        save(state, arm);
       }
     }
     if (state.size() > 0 || state.storedVersion() > 0) {
       table.put(Section.KEYS.key(state.key()), state.size() > 0 ? state.toRow() : null);
+    }
+  }
+
+  private void save(KeyState state, ArmState arm) {
+    byte[] archive = arm.timeline().archiveIfDue(state.clock());
+    if (archive != null) {
+      table.put(Section.ARCHIVES.key(state.key(), arm.name()), archive);
+    }
+    if (!arm.name().isEmpty()) {
+      table.put(
+          Section.ARMS.key(state.key(), arm.name()), arm.write(Packer.of(Format.ARM)).toBytes());
     }
   }
 

@@ -9,10 +9,13 @@ import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.publish.Alerts;
+import dev.credence.internal.publish.History;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.Alert;
 import dev.credence.message.BadInput;
 import dev.credence.message.Decision;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Request;
 import dev.credence.message.Snapshot;
@@ -20,12 +23,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what shards have published, from their tables of keys. Safe to share between threads. */
 public final class PublishedKeys {
   /** A grid's point is about 40 bytes of JSON, and the largest legal key has ten million. */
   private static final int MOST_POINTS = 500_000;
+
+  private static final int MOST_STEPS = 20_000;
 
   private final Rules rules;
   private final PosteriorCache withoutGrids = new PosteriorCache(false);
@@ -58,6 +64,26 @@ public final class PublishedKeys {
       snapshots.add(snapshot);
     }
     return Optional.of(new KeyPosteriors(key, snapshots, choices.of(state, null)));
+  }
+
+  /**
+   * Returns the steps of a key's past, if the key or the named arm has any evidence. Too many are
+   * refused.
+   */
+  public Optional<List<HistoryStep>> history(Table keys, HistoryQuery query) {
+    KeyState state = new KeyStore(rules, keys).load(query.key());
+    if (query.arm() == null ? state.size() == 0 : state.arm(query.arm()) == null) {
+      return Optional.empty();
+    }
+    List<Supplier<HistoryStep>> steps =
+        new History().of(state, query).limit(MOST_STEPS + 1L).toList();
+    if (steps.size() > MOST_STEPS) {
+      throw new IllegalArgumentException(
+          "this history has more than "
+              + MOST_STEPS
+              + " steps; ask for one arm, a shorter range or a longer step");
+    }
+    return Optional.of(steps.stream().map(Supplier::get).toList());
   }
 
   /** Draws a decision, or throws {@link BadInput} if there is nothing to choose among. */

@@ -16,7 +16,9 @@ import dev.credence.internal.model.Rules;
 import dev.credence.internal.output.Outputs;
 import dev.credence.internal.output.Rejects;
 import dev.credence.internal.progress.Progress;
+import dev.credence.internal.publish.Alerts;
 import dev.credence.internal.publish.Publisher;
+import dev.credence.internal.publish.WaitingAlerts;
 import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.StoredQueue;
 import dev.credence.internal.storage.Table;
@@ -44,6 +46,7 @@ public final class Shard {
   private final Outputs outputs;
   private final StoredQueue journal;
   private final WaitingRequests waiting;
+  private final WaitingAlerts alerts;
   private final ForgetFence fence;
   private final ChangedKeys changedKeys;
   private final Decider decider;
@@ -81,7 +84,8 @@ public final class Shard {
     changedKeys = new ChangedKeys(new KeyStore(rules, keys), forgotten);
     PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
     decider = new Decider(rules, posteriorCache);
-    publisher = new Publisher(posteriorCache, decider, keys, outputs);
+    publisher = new Publisher(posteriorCache, decider, outputs);
+    alerts = new WaitingAlerts(new Alerts(keys, outputs::alert), queues, now);
     sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
     for (long entry = journal.first(); entry < journal.next(); entry++) {
       changedKeys.replay(ShuffleBatch.CHANGES.unpack(journal.get(entry)), entry, now);
@@ -159,7 +163,15 @@ public final class Shard {
     }
   }
 
-  /** Returns the earliest time at which {@link #publishDue} has work. */
+  /**
+   * Returns since when alerts have waited for the input to be read, or the end of time. {@link
+   * #publishDue} judges them.
+   */
+  public long alertsWaitingSince() {
+    return alerts.waitingSince();
+  }
+
+  /** Returns the earliest time at which {@link #publishDue} has keys to publish or to sweep. */
   public long nextDue() {
     KeyState oldest = changedKeys.oldest();
     return Math.min(sweeper.nextDue(), oldest == null ? Long.MAX_VALUE : dueAt(oldest));
@@ -182,13 +194,16 @@ public final class Shard {
     return oldest == null ? Long.MAX_VALUE : oldest.changedAt();
   }
 
-  /** Publishes the keys that are due, for as long as the budget allows. */
-  public void publishDue(long now, Progress progress, BooleanSupplier budget) {
+  /**
+   * Publishes the keys that are due and judges alerts, for as long as the budget allows. Expiry and
+   * alerts each wait for a progress.
+   */
+  public void publishDue(long now, Progress progress, Progress forAlerts, BooleanSupplier budget) {
     KeySweeper.Findings findings =
         new KeySweeper.Findings() {
           @Override
           public void outdated(KeyState state, long time) {
-            publish(state, time);
+            publish(state, time, forAlerts);
           }
 
           @Override
@@ -196,8 +211,9 @@ public final class Shard {
             change(deletions, null, time);
           }
         };
+    judgeQuietKeys(now, forAlerts, budget);
     while (hasDue(now) && budget.getAsBoolean()) {
-      publish(round.remove(), now);
+      publish(round.remove(), now, forAlerts);
     }
     trimJournal();
     // The sweeper always gets one step, so that busy keys cannot starve the quiet ones.
@@ -205,6 +221,21 @@ public final class Shard {
     do {
       more = sweeper.step(now, progress, findings);
     } while (more && budget.getAsBoolean());
+    alerts.flush(now);
+  }
+
+  /**
+   * A key that has changed again is judged when it is published, because it cannot be stored before
+   * then.
+   */
+  private void judgeQuietKeys(long now, Progress progress, BooleanSupplier budget) {
+    List<String> ready;
+    do {
+      ready = alerts.takeReady(progress);
+      ready.stream()
+          .filter(key -> !changedKeys.isChanged(key))
+          .forEach(key -> publish(changedKeys.current(key), now, progress));
+    } while (!ready.isEmpty() && budget.getAsBoolean());
   }
 
   /** Returns true if a key is due. It first starts a new round if the last is over. */
@@ -223,8 +254,9 @@ public final class Shard {
   private void makeRoom(long now) {
     round.clear();
     while (changedKeys.heapBytes() > heapBudget - heapBudget / 16) {
-      publish(requireNonNull(changedKeys.oldest()), now);
+      publish(requireNonNull(changedKeys.oldest()), now, time -> false);
     }
+    alerts.flush(now);
     trimJournal();
   }
 
@@ -233,8 +265,9 @@ public final class Shard {
     journal.removeBefore(oldest == null ? journal.next() : oldest.changedBy());
   }
 
-  private void publish(KeyState state, long now) {
+  private void publish(KeyState state, long now, Progress forAlerts) {
     sweeper.beforeStoringKeys();
+    alerts.judge(state, now, forAlerts);
     publisher.publish(state, now);
     changedKeys.settle(state);
   }

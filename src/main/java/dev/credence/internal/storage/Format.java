@@ -26,7 +26,10 @@ public enum Format {
   FORGETS(2),
   ATTRIBUTED_CHANGES(2),
   FENCE(1),
-  POSITION(1);
+  POSITION(1),
+  TIMELINE(1),
+  ARCHIVE(1),
+  WAITING_ALERTS(1);
 
   final int version;
 

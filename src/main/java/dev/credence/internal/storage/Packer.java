@@ -38,6 +38,11 @@ public final class Packer {
     return this;
   }
 
+  /** Writes a number that may be negative, so that one near zero is short. */
+  public Packer signed(long value) {
+    return number(value << 1 ^ value >> 63);
+  }
+
   /**
    * Writes a double with its bytes reversed, which makes a whole number short, as it ends in zero
    * bytes.
@@ -61,7 +66,7 @@ public final class Packer {
     return number(value.length).raw(value);
   }
 
-  Packer raw(byte[] value) {
+  public Packer raw(byte[] value) {
     reserve(value.length);
     System.arraycopy(value, 0, bytes, size, value.length);
     size += value.length;

@@ -17,6 +17,8 @@ public enum Section {
   JOURNAL('J'),
   WAITING('W'),
   FENCES('N'),
+  ARCHIVES('H'),
+  WAITING_ALERTS('U'),
   TRIALS('T'),
   ARRIVALS('R');
 

@@ -49,6 +49,11 @@ public final class Unpacker {
     }
   }
 
+  public long signed() {
+    long value = number();
+    return value >>> 1 ^ -(value & 1);
+  }
+
   public int count() {
     return Math.toIntExact(number());
   }

@@ -7,6 +7,8 @@ import dev.credence.internal.state.PublishedKeys;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.Alert;
 import dev.credence.message.Decision;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Request;
 import java.util.List;
@@ -39,6 +41,10 @@ public final class StoreQueries {
 
   public Optional<KeyPosteriors> get(String key) {
     return published.posteriors(table(partitionOf(key)), key);
+  }
+
+  public Optional<List<HistoryStep>> history(HistoryQuery query) {
+    return published.history(table(partitionOf(query.key())), query);
   }
 
   public Decision decide(Request request) {

@@ -2,6 +2,8 @@ package dev.credence.internal.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.model.Policy;
 import dev.credence.internal.model.Rules;
 import dev.credence.message.Alert;
@@ -12,7 +14,7 @@ import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import dev.credence.posterior.Goal;
 import dev.credence.posterior.Grid;
-import dev.credence.posterior.Posterior;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Posteriors as a table for people. */
 final class PosteriorTable {
@@ -33,7 +37,8 @@ final class PosteriorTable {
       double mean,
       Estimate.Interval interval,
       boolean poorFit,
-      boolean mostlyPrior) {
+      boolean mostlyPrior,
+      @Nullable Instant changedAt) {
     Subject subject() {
       return new Subject(key, arm);
     }
@@ -41,11 +46,7 @@ final class PosteriorTable {
 
   private record Subject(String key, String arm) {}
 
-  private record Picture(Grid grid, Counts counts) {
-    Posterior posterior() {
-      return grid.posterior(counts.successes(), counts.failures());
-    }
-  }
+  private record Picture(Grid grid, Belief belief) {}
 
   private final Rules rules;
   private final List<Row> rows = new ArrayList<>();
@@ -73,7 +74,8 @@ final class PosteriorTable {
             estimate.mean(),
             estimate.credibleInterval(),
             estimate.poorFit(),
-            estimate.mostlyPrior()));
+            estimate.mostlyPrior(),
+            snapshot.changedAt()));
   }
 
   /** Arms with too few trials are left out of the comparison, or their prior would win it. */
@@ -109,7 +111,7 @@ final class PosteriorTable {
     }
   }
 
-  void print(Terminal terminal) {
+  void print(Terminal terminal, BiFunction<String, @Nullable String, Belief> beliefs) {
     if (rows.isEmpty()) {
       terminal.say("There are no observations.");
       return;
@@ -132,8 +134,10 @@ final class PosteriorTable {
             sparkline.caption(),
             row ->
                 pictures.computeIfAbsent(
-                    new Picture(rules.modelFor(row.key).grid(), row.inUse),
-                    picture -> sparkline.draw(picture.posterior())))
+                    new Picture(
+                        rules.modelFor(row.key).grid(),
+                        beliefs.apply(row.key, ArmState.visible(row.arm))),
+                    picture -> sparkline.draw(picture.belief.posterior(picture.grid))))
         .right("P(highest)", row -> chanceOfBest(row, Goal.MAX))
         .right("P(lowest)", row -> chanceOfBest(row, Goal.MIN))
         .left("note", this::note)
@@ -147,7 +151,7 @@ final class PosteriorTable {
   }
 
   private static String inMemory(Row row) {
-    return row.inUse.trials() == (double) row.trials
+    return Math.round(row.inUse.trials()) == row.trials
         ? ""
         : count(Math.round(row.inUse.successes())) + " of " + count(Math.round(row.inUse.trials()));
   }
@@ -164,6 +168,9 @@ final class PosteriorTable {
   private String note(Row row) {
     List<String> notes = new ArrayList<>();
     firing.getOrDefault(row.subject(), Set.of()).forEach(name -> notes.add("ALERT " + name));
+    if (row.changedAt != null) {
+      notes.add("changed " + row.changedAt.toString().replace(":00Z", "Z"));
+    }
     if (newArms.contains(row.subject())) {
       notes.add("new: too few trials to compare");
     }

@@ -1,5 +1,6 @@
 package dev.credence.internal.terminal;
 
+import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
@@ -13,7 +14,9 @@ import dev.credence.message.Reject;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Prints what an analysis finds. Nothing is printed until the whole input has proved good. */
@@ -22,7 +25,8 @@ public final class Report implements Outputs {
     TABLE,
     SNAPSHOTS,
     WEIGHTS,
-    ALERTS
+    ALERTS,
+    HISTORY
   }
 
   private static final int MOST_EXACT_TRIALS = 10_000;
@@ -113,7 +117,9 @@ public final class Report implements Outputs {
     return usedMemory;
   }
 
-  public void finish() {
+  /** Prints what is left. The function gives what the posterior of a key and an arm rests on. */
+  public void finish(BiFunction<String, @Nullable String, Belief> beliefs) {
+    alerts.sort(Comparator.comparing(Alert::time));
     for (Snapshot snapshot : exactSnapshots) {
       int successes = (int) snapshot.successes();
       terminal.print(
@@ -128,7 +134,7 @@ public final class Report implements Outputs {
       alerts.forEach(alert -> terminal.print(JsonOutput.encode(alert)));
     } else if (kind == Kind.TABLE) {
       alerts.forEach(table::add);
-      table.print(terminal);
+      table.print(terminal, beliefs);
     }
     terminal.flush();
     if (unmatchedRewards > 0) {

@@ -22,6 +22,9 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   /** A task answers requests for at most this long at a time, so that commits are not held up. */
   private static final Duration SLICE = Duration.ofMillis(10);
 
+  /** Alerts that are waiting for the input look this often whether it has been read. */
+  private static final long ALERTS_LOOK_MILLIS = 25;
+
   /** The share of the heap that keys waiting to be published may take. */
   private static final double HEAP_SHARE = 0.35;
 
@@ -91,7 +94,11 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   }
 
   private void publish(long now) {
-    shard.publishDue(now, progress.forExpiry(), budgets.apply(topology.pacing().publishingTurn()));
+    shard.publishDue(
+        now,
+        progress.forExpiry(),
+        progress.forAlerts(),
+        budgets.apply(topology.pacing().publishingTurn()));
     publishingLeft = shard.nextDue() <= now;
     finish(now);
   }
@@ -109,6 +116,13 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   private void setTimers(long now) {
     publishing.setNoLaterThan(
         topology.pacing().nextPublishing(shard.nextDue(), now, publishingLeft), now);
+    if (shard.alertsWaitingSince() < Long.MAX_VALUE) {
+      long look =
+          Math.max(
+              shard.alertsWaitingSince() + InputProgress.PRODUCERS_SKEW_MILLIS,
+              now + ALERTS_LOOK_MILLIS);
+      publishing.setNoLaterThan(topology.pacing().nextPublishing(look, now, false), now);
+    }
     if (shard.hasWaiting()) {
       answering.setNoLaterThan(now, now);
     }

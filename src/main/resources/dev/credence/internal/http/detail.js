@@ -84,6 +84,7 @@ function showArms(arms, unit, goal) {
     ["Trials", "wide", (arm) => count(arm.trials)],
     ["In memory", "wide", (arm) => arm.effective && `${count(arm.effective.successes)} of ${count(arm.effective.trials)}`],
     [goal === "min" ? "P(lowest)" : "P(highest)", "", (arm) => (arm.pBest === undefined ? undefined : chance(arm.pBest))],
+    ["Changed", "", (arm) => arm.changedAt && new Date(arm.changedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })],
     ["Note", "", (arm) => [arm.isNew && "new", arm.mostlyPrior && "mostly prior"].filter(Boolean).join(", ")],
   ].filter(([, , cell]) => arms.some(cell));
   fill(byId("arms"), [

@@ -111,7 +111,7 @@ class AlertRecoveryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{halfLife: 2h}", "{window: 8h}"})
+  @ValueSource(strings = {"{halfLife: 2h}", "{window: 8h}", "{changeEvery: 1h}"})
   void aBackfillOfOldGoodTrialsIsNoRecovery(String memory) {
     Rig rig =
         new Rig(model(memory, ABOVE))

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.credence.internal.attribution.Attributor;
 import dev.credence.internal.ingest.EventBatch;
 import dev.credence.internal.ingest.EventSource;
+import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.output.Origin;
@@ -16,6 +17,8 @@ import dev.credence.internal.storage.Table;
 import dev.credence.message.Alert;
 import dev.credence.message.Decision;
 import dev.credence.message.Event;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.Reject;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
@@ -47,6 +50,13 @@ public final class Rig implements Outputs, EventSource {
   public long now = START.plus(Duration.ofDays(10)).toEpochMilli();
   public long heapBudget = Long.MAX_VALUE;
   public boolean caughtUp = true;
+
+  /**
+   * For how many milliseconds after a time the input up to it is not known to have been read, for
+   * alerts.
+   */
+  public long alertsWait;
+
   byte[] lastHeaders = {};
 
   /** The timestamp of the records that are sent next. */
@@ -55,6 +65,7 @@ public final class Rig implements Outputs, EventSource {
   private final int partitions;
   private final List<Shard> shards = new ArrayList<>();
   private final List<Attributor> attributors = new ArrayList<>();
+  private Rules rules;
   private EventBatch eventBatch;
 
   public Rig(String yaml) {
@@ -72,7 +83,7 @@ public final class Rig implements Outputs, EventSource {
 
   /** Loses all that is not in the tables. */
   public void restart(String yaml) {
-    Rules rules = Configuration.parse(yaml).rules();
+    rules = Configuration.parse(yaml).rules();
     eventBatch = new EventBatch(rules);
     shards.clear();
     attributors.clear();
@@ -116,7 +127,7 @@ public final class Rig implements Outputs, EventSource {
     attributors.forEach(attributor -> attributor.expire(now, past -> caughtUp, budget));
     for (Shard shard : shards) {
       shard.answerWaiting(now, past -> caughtUp, budget);
-      shard.publishDue(now, past -> caughtUp, budget);
+      shard.publishDue(now, past -> caughtUp, past -> caughtUp && past + alertsWait <= now, budget);
     }
     return this;
   }
@@ -135,6 +146,13 @@ public final class Rig implements Outputs, EventSource {
         .collect(
             Collectors.toMap(
                 Map.Entry::getKey, s -> s.getValue().successes() + "/" + s.getValue().trials()));
+  }
+
+  /** Returns the published history of a key. */
+  public List<HistoryStep> history(HistoryQuery query) {
+    return new PublishedKeys(rules)
+        .history(tables.get(ShuffleBatch.partitionOf(query.key(), partitions)).get(0), query)
+        .orElse(List.of());
   }
 
   public long pendingTrials() {

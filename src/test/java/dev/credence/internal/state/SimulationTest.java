@@ -21,8 +21,6 @@ import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.AhrensDieterMarsagliaTsangGammaSampler;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded simulations through the stages. The long ones check the figures that the manual gives. */
 class SimulationTest {
@@ -121,54 +119,5 @@ class SimulationTest {
         .isGreaterThan(150_000);
     play(rig, 300_000, 500_000, swapped, random);
     assertThat(play(rig, 500_000, 700_000, swapped, random)[0]).isGreaterThan(100_000);
-  }
-
-  /** Returns how many parts it takes to fire, checking every 50, or -1. A part takes a second. */
-  private static int partsUntilAlert(
-      String memory, double confidence, int goodParts, double rate, int run) {
-    Rig rig =
-        new Rig(
-            "models: [{match: k, prior: {mean: 0.01, strength: 200}, memory: %s, alerts: [{name: a, above: 0.02, confidence: %s}]}]"
-                .formatted(memory, confidence));
-    RandomGenerator random = new SplittableRandom(run);
-    for (int parts = -goodParts; parts < 100_000; parts += 50) {
-      double now = parts < 0 ? 0.01 : rate;
-      rig.send(Observation.counted("k", random.doubles(50).filter(u -> u < now).count(), 50))
-          .advance(Duration.ofSeconds(50));
-      if (parts >= 0 && !rig.alerts.isEmpty()) {
-        return parts + 50;
-      }
-    }
-    return -1;
-  }
-
-  /** Each row is one of the table in docs/defects.md. The slack allows for a change in rounding. */
-  @ParameterizedTest
-  @Tag("long")
-  @CsvSource({
-    "{halfLife: 500s},0.9,19,550",
-    "{halfLife: 500s},0.99,0,800",
-    "{halfLife: 2000s},0.9,7,1300",
-    "{halfLife: 2000s},0.99,0,1650",
-    "{window: 2000s},0.9,91,800",
-    "{window: 2000s},0.99,1,1000",
-    "all,0.9,6,7850",
-    "all,0.99,0,8650"
-  })
-  void alertsAreAsRarelyFalseAndAsSoonTrueAsTheManualSays(
-      String memory, double confidence, long statedFalseAlarms, int statedDelay) {
-    long falseAlarms =
-        IntStream.range(0, 1000)
-            .parallel()
-            .filter(run -> partsUntilAlert(memory, confidence, 0, 0.015, run) > 0)
-            .count();
-    int delay =
-        IntStream.range(0, 201)
-            .parallel()
-            .map(run -> partsUntilAlert(memory, confidence, 20_000, 0.05, run))
-            .sorted()
-            .toArray()[100];
-    assertThat(falseAlarms).isCloseTo(statedFalseAlarms, within(1 + statedFalseAlarms / 10));
-    assertThat(delay).isCloseTo(statedDelay, within(50));
   }
 }

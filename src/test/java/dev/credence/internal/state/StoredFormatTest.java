@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.publish.Alerts;
 import dev.credence.internal.storage.NewerFormat;
+import dev.credence.internal.storage.Section;
 import dev.credence.message.Alert;
 import dev.credence.message.Counts;
 import dev.credence.message.Decision;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
 import dev.credence.message.Reject;
 import dev.credence.message.Reward;
@@ -22,6 +25,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * {@code state-v1.txt} was written by the first format, and must never change: every build has to
@@ -138,5 +143,45 @@ class StoredFormatTest {
     assertThatThrownBy(() -> rig.restart(SETTINGS))
         .isInstanceOf(NewerFormat.class)
         .hasMessageContaining("format version 9");
+  }
+
+  @Test
+  void whatTheFirstFormatCountedIsTheOldestSum() throws IOException {
+    Rig rig = load();
+    rig.restart(SETTINGS);
+    rig.send(
+            Observation.counted("home", 1, 5).withArm("a").withTime(Rig.minute(1440)),
+            Reward.of("pending").withTime(Rig.minute(1)))
+        .publish();
+    assertThat(rig.history(HistoryQuery.of("home")))
+        .extracting(HistoryStep::start, HistoryStep::successes, HistoryStep::trials)
+        .containsExactly(tuple(null, 4L, 101L), tuple(Rig.minute(1440), 1L, 5L));
+  }
+
+  @Test
+  void aMemoryThatHadFadedCarriesOverToAnAdaptiveOne() throws IOException {
+    Rig rig = load();
+    rig.restart(SETTINGS);
+    rig.send(Observation.counted("fading", 0, 0).withTime(Rig.minute(60))).publish();
+    for (int start = 0; start < 2; start++) {
+      rig.restart(SETTINGS.replace("{halfLife: 1h}", "adaptive"));
+      rig.send(Observation.counted("fading", 0, 0).withTime(Rig.minute(60))).publish();
+      assertThat(rig.latest("fading").effective()).isEqualTo(new Counts(2, 4));
+    }
+  }
+
+  /** The first release stored such a key in 37 bytes, or under a half-life in 53. */
+  @ParameterizedTest
+  @CsvSource({"coin,37", "fading,53"})
+  void aKeyWithOneEventTakesAtMostSixteenBytesMore(String key, int before) {
+    Rig rig =
+        new Rig(
+            "models: [{match: fading, memory: {halfLife: 1h}, prior: {mean: 0.01, strength: 200}, alerts: [{name: a, above: 0.02}]}]");
+    rig.alertsWait = 1000;
+    for (int turn = 0; turn < 2; turn++) {
+      rig.send(turn == 0 ? List.of(Observation.of(key, true)) : List.of()).publish();
+      assertThat(rig.tables.get(0).get(0).get(Section.KEYS.key(key)))
+          .hasSizeLessThanOrEqualTo(before + 16);
+    }
   }
 }

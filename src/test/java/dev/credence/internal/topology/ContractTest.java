@@ -79,6 +79,9 @@ class ContractTest {
         Map.of(
             Topic.OBSERVATIONS,
                 List.of(
+                    Observation.counted("plant-a", 15, 1000)
+                        .withArm("x")
+                        .withTime(Driver.NOW.minusSeconds(3600)),
                     Observation.counted("plant-a", 90, 1000).withArm("x"),
                     Observation.of("home", false)
                         .withArm("a")

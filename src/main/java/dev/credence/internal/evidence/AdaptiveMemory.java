@@ -1,0 +1,119 @@
+package dev.credence.internal.evidence;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.credence.internal.model.Memory;
+import dev.credence.internal.model.Model;
+import dev.credence.internal.timeline.Past;
+import dev.credence.internal.timeline.Step;
+import dev.credence.message.Counts;
+import dev.credence.posterior.JumpFilter;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs a {@link JumpFilter} over an arm's past.
+ *
+ * <p>The result depends on the steps alone. But nearly always only the last few have changed, so
+ * the filter is remembered at a few places, each with a hash of the steps before it. Those are only
+ * a cache, which the whole process shares.
+ */
+final class AdaptiveMemory {
+  /** A shorter past is worked through again. */
+  private static final int FEWEST_STEPS_REMEMBERED = 8;
+
+  private static final int CHECKPOINT_BYTES = 1600;
+  private static final double HEAP_SHARE = 0.05;
+
+  private record Checkpoint(int steps, long hash, JumpFilter filter) {}
+
+  private static final Cache<List<String>, List<Checkpoint>> BY_ARM =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight((long) (HEAP_SHARE * Runtime.getRuntime().maxMemory()))
+          .weigher(
+              (List<String> name, List<Checkpoint> checkpoints) ->
+                  checkpoints.size() * CHECKPOINT_BYTES)
+          .build();
+
+  private AdaptiveMemory() {}
+
+  /**
+   * Returns the filter after the last step.
+   *
+   * @param name tells this past from others in the cache
+   * @param faded how much of the undated counts an earlier memory had let go of
+   */
+  static JumpFilter filter(Model model, List<String> name, Past past, Counts faded) {
+    double trials = Math.max(0, past.undated().trials() - faded.trials());
+    double successes =
+        Math.max(0, Math.min(trials, past.undated().successes() - faded.successes()));
+    JumpFilter start = ((Memory.Adaptive) model.memory()).start();
+    List<Step> steps = past.steps();
+    long[] hashes =
+        hashes(
+            steps,
+            mix(
+                mix(model.fingerprint(), Double.doubleToLongBits(successes)),
+                Double.doubleToLongBits(trials)));
+
+    boolean remembered = steps.size() >= FEWEST_STEPS_REMEMBERED;
+    List<Checkpoint> checkpoints =
+        new ArrayList<>(
+            requireNonNullElse(remembered ? BY_ARM.getIfPresent(name) : null, List.of()));
+    checkpoints.removeIf(known -> known.steps > steps.size() || known.hash != hashes[known.steps]);
+    Checkpoint from =
+        checkpoints.isEmpty()
+            ? new Checkpoint(
+                0,
+                0,
+                trials > 0
+                    ? start.after(past.undated().time(), successes, trials - successes)
+                    : start)
+            : checkpoints.get(checkpoints.size() - 1);
+    JumpFilter filter = from.filter;
+    for (int done = from.steps + 1; done <= steps.size(); done++) {
+      filter = after(filter, steps.get(done - 1));
+      if (remembered && isWorthKeeping(done, steps.size())) {
+        checkpoints.add(new Checkpoint(done, hashes[done], filter));
+      }
+    }
+    if (remembered) {
+      checkpoints.removeIf(known -> !isWorthKeeping(known.steps, steps.size()));
+      BY_ARM.put(name, checkpoints);
+    }
+    return filter;
+  }
+
+  static JumpFilter after(JumpFilter filter, Step step) {
+    return filter.after(
+        step.time(), (double) step.successes(), (double) (step.trials() - step.successes()));
+  }
+
+  /**
+   * The places lie further apart the older they are, so a late event costs about twice as many
+   * steps as it is late.
+   */
+  private static boolean isWorthKeeping(int done, int steps) {
+    int left = steps - done;
+    return left <= 1 || (done % 8 == 0 && left <= 16) || (done % 64 == 0 && left <= 128);
+  }
+
+  /** Returns a hash of the first n steps, for every n. */
+  private static long[] hashes(List<Step> steps, long seed) {
+    long[] hashes = new long[steps.size() + 1];
+    hashes[0] = seed;
+    for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
+      hashes[i + 1] = mix(mix(mix(hashes[i], step.time()), step.successes()), step.trials());
+    }
+    return hashes;
+  }
+
+  private static long mix(long hash, long value) {
+    long mixed = (hash ^ value) * 0x9e3779b97f4a7c15L;
+    return mixed ^ mixed >>> 32;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.credence.internal.publish;
+
+import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.KeyState;
+import dev.credence.internal.evidence.PosteriorCache;
+import dev.credence.internal.timeline.Past;
+import dev.credence.internal.timeline.Resolution;
+import dev.credence.internal.timeline.Step;
+import dev.credence.message.Counts;
+import dev.credence.message.Estimate;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an arm's timeline into the steps that a query asks for. */
+public final class History {
+  /**
+   * A stretch of time with its counts. It is either a step as it is kept, or one of the length that
+   * was asked for.
+   */
+  private record Span(long start, long end, Step counts, boolean asKept) {}
+
+  private final PosteriorCache posteriorCache = new PosteriorCache(false);
+
+  /**
+   * Returns the steps of the arms that a query names, in order. Their posteriors are worked out as
+   * they are taken.
+   */
+  public Stream<Supplier<HistoryStep>> of(KeyState state, HistoryQuery query) {
+    return state.arms().stream()
+        .filter(arm -> query.arm() == null || arm.name().equals(query.arm()))
+        .flatMap(
+            arm ->
+                spans(state, arm, query.step()).stream()
+                    .filter(span -> overlaps(span, query))
+                    .map(span -> () -> describe(state, arm, span)));
+  }
+
+  private static List<Span> spans(KeyState state, ArmState arm, @Nullable Duration step) {
+    Resolution kept = state.detail().timeline();
+    Past past = arm.past(kept, state.clock());
+    List<Span> spans = new ArrayList<>();
+    for (Step counts : past.steps()) {
+      Span span =
+          new Span(
+              kept.startOf(counts.time(), state.clock()),
+              kept.endOf(counts.time(), state.clock()),
+              counts,
+              true);
+      append(spans, step == null ? span : widen(span, step.toMillis()));
+    }
+    if (past.undated().trials() > 0) {
+      boolean joinsOldest = !spans.isEmpty() && spans.get(0).start == Resolution.OLDEST;
+      Span next = joinsOldest ? spans.remove(0) : null;
+      long end =
+          next != null
+              ? next.end
+              : spans.isEmpty()
+                  ? past.undated().time() + 1
+                  : kept.startOf(past.undated().time(), state.clock());
+      spans.add(
+          0,
+          new Span(
+              Resolution.OLDEST,
+              end,
+              next == null ? past.undated() : past.undated().plus(next.counts),
+              true));
+      if (spans.size() > 1) {
+        spans.set(1, startingNoEarlier(spans.get(1), end));
+      }
+    }
+    return spans;
+  }
+
+  /**
+   * Returns the step of the given length that holds a span. One that is kept more coarsely, or lies
+   * across two, stays as it is.
+   */
+  private static Span widen(Span span, long length) {
+    if (span.start == Resolution.OLDEST) {
+      return span;
+    }
+    long start = span.start - Math.floorMod(span.start, length);
+    return span.end <= start + length ? new Span(start, start + length, span.counts, false) : span;
+  }
+
+  /** Adds a span, which either shares the last one's step or takes over where that ends. */
+  private static void append(List<Span> spans, Span span) {
+    if (spans.isEmpty()) {
+      spans.add(span);
+      return;
+    }
+    Span last = spans.remove(spans.size() - 1);
+    if (!last.asKept && !span.asKept && last.end == span.end) {
+      spans.add(new Span(last.start, last.end, last.counts.plus(span.counts), false));
+    } else {
+      long between = last.asKept ? last.end : Math.min(last.end, span.start);
+      spans.add(new Span(last.start, between, last.counts, last.asKept));
+      spans.add(startingNoEarlier(span, between));
+    }
+  }
+
+  private static Span startingNoEarlier(Span span, long time) {
+    return new Span(Math.max(span.start, time), span.end, span.counts, span.asKept);
+  }
+
+  private static boolean overlaps(Span span, HistoryQuery query) {
+    return (query.from() == null || Instant.ofEpochMilli(span.end).isAfter(query.from()))
+        && (query.to() == null || Instant.ofEpochMilli(span.start).isBefore(query.to()));
+  }
+
+  private HistoryStep describe(KeyState state, ArmState arm, Span span) {
+    Step counts = span.counts;
+    Estimate estimate =
+        posteriorCache
+            .of(state.model(), new Counts((double) counts.successes(), (double) counts.trials()))
+            .estimate();
+    return new HistoryStep(
+        state.key(),
+        ArmState.visible(arm.name()),
+        span.start == Resolution.OLDEST ? null : Instant.ofEpochMilli(span.start),
+        Instant.ofEpochMilli(span.end),
+        counts.successes(),
+        counts.trials(),
+        estimate.mean(),
+        estimate.credibleInterval().low(),
+        estimate.credibleInterval().high());
+  }
+}

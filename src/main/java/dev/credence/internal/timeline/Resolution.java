@@ -1,0 +1,108 @@
+package dev.credence.internal.timeline;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Divides event time into epoch-aligned steps, by their age on a key's clock.
+ *
+ * <p>As the clock moves on, steps only ever join, and each lies wholly within the one that it
+ * joins. So it does not matter when or how often counts are merged.
+ */
+public final class Resolution {
+  /** The start of the step that holds all that is older than the last tier. */
+  public static final long OLDEST = Long.MIN_VALUE;
+
+  public static final long SECOND = 1000;
+  public static final long MINUTE = 60 * SECOND;
+  private static final long HOUR = 60 * MINUTE;
+  private static final long DAY = 24 * HOUR;
+
+  /** Steps of this length reach back at least this far, to where a step of the next length ends. */
+  private record Tier(long length, long reach, long nextLength) {}
+
+  /** At most 240 minutes, 213 hours, 392 days and the oldest sum. */
+  public static final Resolution TIERED =
+      new Resolution(
+          new Tier(MINUTE, 3 * HOUR, HOUR),
+          new Tier(HOUR, 8 * DAY, DAY),
+          new Tier(DAY, 400 * DAY, DAY));
+
+  /** The same, with the last minute by the second. */
+  public static final Resolution LIVE =
+      new Resolution(
+          Stream.concat(Stream.of(new Tier(SECOND, MINUTE, MINUTE)), Stream.of(TIERED.tiers))
+              .toArray(Tier[]::new));
+
+  private final Tier[] tiers;
+
+  private Resolution(Tier... tiers) {
+    this.tiers = tiers;
+  }
+
+  /** Returns steps of one length, however old. */
+  public static Resolution fixed(long length) {
+    return new Resolution(new Tier(length, Long.MAX_VALUE / 2, length));
+  }
+
+  long finest() {
+    return tiers[0].length;
+  }
+
+  public long startOf(long time, long clock) {
+    for (Tier tier : tiers) {
+      if (time >= startOf(tier, clock)) {
+        return floor(time, tier.length);
+      }
+    }
+    return OLDEST;
+  }
+
+  public long endOf(long time, long clock) {
+    for (Tier tier : tiers) {
+      if (time >= startOf(tier, clock)) {
+        return floor(time, tier.length) + tier.length;
+      }
+    }
+    return startOf(tiers[tiers.length - 1], clock);
+  }
+
+  private static long startOf(Tier tier, long clock) {
+    return floor(clock - tier.reach, tier.nextLength);
+  }
+
+  private static long floor(long time, long length) {
+    return time - Math.floorMod(time, length);
+  }
+
+  /**
+   * Puts steps in order, and joins those that fall in one step of this resolution. The given list
+   * is sorted in place.
+   */
+  public List<Step> merge(List<Step> steps, long clock) {
+    steps.sort(Comparator.comparingLong(Step::time));
+    List<Step> merged = new ArrayList<>(steps.size());
+    int tier = tiers.length;
+    long tierEnd = startOf(tiers[tier - 1], clock);
+    long end = Long.MIN_VALUE;
+    for (Step step : steps) {
+      if (step.time() < end) {
+        merged.set(merged.size() - 1, merged.get(merged.size() - 1).plus(step));
+        continue;
+      }
+      // This follows the tiers in order, because asking for each step's end would cost several
+      // divisions.
+      while (step.time() >= tierEnd) {
+        tierEnd = --tier == 0 ? Long.MAX_VALUE : startOf(tiers[tier - 1], clock);
+      }
+      end =
+          tier == tiers.length
+              ? tierEnd
+              : floor(step.time(), tiers[tier].length) + tiers[tier].length;
+      merged.add(step);
+    }
+    return merged;
+  }
+}

@@ -1,0 +1,2 @@
+/** Counts in steps of event time. */
+package dev.credence.internal.timeline;
