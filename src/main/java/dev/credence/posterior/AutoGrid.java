@@ -95,8 +95,7 @@ final class AutoGrid extends Grid {
         || Double.isFinite(density.roomAt(reached.offset(), direction))) {
       width = direction * Math.min(Math.abs(width), density.roomAt(reached.offset(), direction));
       Cell cell = Cell.of(density, reached, width);
-      // The valley between two peaks needs no detail.
-      double slack = cell.isUnder(floor - Curve.DEPTH) ? 2 : cell.slack();
+      double slack = Math.max(cell.slack(), cell.slackUnder(density.roughArea()));
       // Below 1e-11, a hundredth of the finest cell that 2^53 trials need, only rounding is left.
       if (slack > 0.8 || Math.abs(width) < 1e-11) {
         cells.add(cell);

@@ -23,9 +23,14 @@ record Cell(Curve.Point from, Curve.Point middle, Curve.Point to) {
         Math.sqrt(BEND * (1 + depth / 4) / bend), (RISE + depth / 8) / Math.abs(rise()));
   }
 
-  /** Returns true if the whole cell lies under a log height. */
-  boolean isUnder(double logHeight) {
-    return Math.max(middle.logHeight(), Math.max(from.logHeight(), to.logHeight())) < logHeight;
+  /**
+   * Returns the factor by which this cell could be widened, if all that matters is that it holds
+   * less than some area.
+   */
+  double slackUnder(double area) {
+    double width = to.offset() - from.offset();
+    return Math.min(1, area / Math.max(middle.height(), Math.max(from.height(), to.height())))
+        / width;
   }
 
   double rise() {

@@ -16,6 +16,9 @@ interface Curve {
   /** Returns the log height under which a tail may be left out. */
   double floor();
 
+  /** Returns the area under which a cell need not follow the shape. */
+  double roughArea();
+
   /**
    * Returns how wide a cell from here may be, so that it hides no other peak. With none ahead, that
    * is infinite.

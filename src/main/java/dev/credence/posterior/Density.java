@@ -149,6 +149,11 @@ final class Density implements Curve {
   }
 
   @Override
+  public double roughArea() {
+    return 0;
+  }
+
+  @Override
   public double roomAt(double offset, int direction) {
     return Double.POSITIVE_INFINITY;
   }

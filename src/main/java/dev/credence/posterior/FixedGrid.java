@@ -143,21 +143,33 @@ final class FixedGrid extends Grid {
 
   @Override
   double logEvidence(double successes, double failures) {
-    double[] logs = new double[support.length];
-    double highest = logWeights(successes, failures, logs);
+    Scale scale = weigh(successes, failures, new double[support.length]);
+    return scale.logHighest + Math.log(scale.sum);
+  }
+
+  /** What some weights were divided by, and their sum after that. */
+  private record Scale(double logHighest, double sum) {}
+
+  /** Fills in prior times likelihood at each point, as a share of the highest. */
+  private Scale weigh(double successes, double failures, double[] weights) {
+    double highest = logWeights(successes, failures, weights);
     double sum = 0;
-    for (double log : logs) {
-      sum += log > highest - NEGLIGIBLE_DEPTH ? Math.exp(log - highest) : 0;
+    for (int i = 0; i < weights.length; i++) {
+      weights[i] = weights[i] > highest - NEGLIGIBLE_DEPTH ? Math.exp(weights[i] - highest) : 0;
+      sum += weights[i];
     }
-    return highest + Math.log(sum);
+    return new Scale(highest, sum);
   }
 
   @Override
   Posterior mixture(List<JumpFilter.Run> runs) {
     double[] probs = new double[support.length];
+    double[] own = new double[support.length];
     for (JumpFilter.Run run : runs) {
-      double[] own = run.grid().after(run.successes(), run.failures()).probs;
-      Arrays.setAll(probs, i -> probs[i] + run.probability() * own[i]);
+      double sum = ((FixedGrid) run.grid()).weigh(run.successes(), run.failures(), own).sum;
+      for (int i = 0; i < probs.length; i++) {
+        probs[i] += run.probability() / sum * own[i];
+      }
     }
     return new PointPosterior(support, Posterior.normalize(probs));
   }

@@ -4,10 +4,21 @@ import java.util.List;
 
 /**
  * A weighted sum of densities. The logs are taken once for each place, and all the densities use
- * them.
+ * them. Not thread-safe.
  */
 final class Mixture implements Curve {
-  private final List<Density> parts;
+  /** A part that lies this far under another at some place adds next to nothing there. */
+  private static final double UNSEEN_DEPTH = 12;
+
+  /**
+   * Light parts make long shoulders and valleys. Cells there may be rough, as each one makes a
+   * snapshot longer.
+   */
+  private static final double ROUGH_SHARE = 5e-4;
+
+  private final Density[] parts;
+  private final double[] logHeights;
+  private final double[] spreads;
   private final Density tallest;
   private final double[] peaks;
 
@@ -18,9 +29,12 @@ final class Mixture implements Curve {
   private final double[] shifts;
 
   private final double floor;
+  private final double roughArea;
 
   Mixture(List<Density> parts, double[] weights) {
-    this.parts = parts;
+    this.parts = parts.toArray(Density[]::new);
+    logHeights = new double[weights.length];
+    spreads = parts.stream().mapToDouble(Density::spread).toArray();
     double[] heights = new double[weights.length];
     int top = 0;
     for (int i = 0; i < heights.length; i++) {
@@ -39,6 +53,7 @@ final class Mixture implements Curve {
       lowest = Math.min(lowest, heights[i] - heights[top] + part.floor() - Math.log(weights[i]));
     }
     floor = lowest;
+    roughArea = ROUGH_SHARE * Math.exp(-heights[top]);
   }
 
   /** Returns the log-odds from which offsets count. */
@@ -51,10 +66,14 @@ final class Mixture implements Curve {
     Density.Logs logs = tallest.logsAt(offset);
     // The valley between two peaks keeps some height, so that its cells have a mean.
     double least = floor - 2 * DEPTH;
-    double height = Math.exp(least);
+    double highest = least;
     for (int i = 0; i < shifts.length; i++) {
-      double logHeight = shifts[i] + parts.get(i).logHeight(logs);
-      height += logHeight > least ? Math.exp(logHeight) : 0;
+      logHeights[i] = shifts[i] + parts[i].logHeight(logs);
+      highest = Math.max(highest, logHeights[i]);
+    }
+    double height = highest == least ? Math.exp(least) : 0;
+    for (double logHeight : logHeights) {
+      height += logHeight > highest - UNSEEN_DEPTH ? Math.exp(logHeight) : 0;
     }
     return new Point(offset, tallest.rate(logs), Math.log(height), height);
   }
@@ -65,12 +84,17 @@ final class Mixture implements Curve {
   }
 
   @Override
+  public double roughArea() {
+    return roughArea;
+  }
+
+  @Override
   public double roomAt(double offset, int direction) {
     double room = Double.POSITIVE_INFINITY;
     for (int i = 0; i < peaks.length; i++) {
       double ahead = direction * (peaks[i] - offset);
       if (ahead > 0) {
-        room = Math.min(room, Math.max(ahead, parts.get(i).spread() / 2));
+        room = Math.min(room, Math.max(ahead, spreads[i] / 2));
       }
     }
     return room;

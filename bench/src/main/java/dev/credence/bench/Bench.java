@@ -31,6 +31,7 @@ public final class Bench {
       switch (name) {
         case "draws" -> org.openjdk.jmh.Main.main(new String[] {DrawBench.class.getName()});
         case "p-best" -> BestArmBench.run();
+        case "snapshots" -> SnapshotBench.run();
         case "latency" -> LatencyBench.run(quick);
         case "http" -> HttpBench.run(quick);
         case "scale" -> ScaleBench.run(quick);

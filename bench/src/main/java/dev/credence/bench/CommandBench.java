@@ -19,13 +19,18 @@ public final class CommandBench {
   private static final Map<String, String> FEATURES =
       new TreeMap<>(
           Map.of(
-              "a half-life", "memory: {halfLife: 1h}",
-              "a window", "memory: {window: 1h}",
+              "a half-life",
+              "memory: {halfLife: 1h}",
+              "a window",
+              "memory: {window: 1h}",
               "levels and inspection",
-                  "levels: [{name: low, upTo: 0.01}, {name: high}], inspection: {sensitivity: 0.9, specificity: 0.99}",
-              "a 10,001-point grid", "grid: {from: 0, to: 1, points: 10001}",
-              "an alert, checked after each row",
-                  "memory: {halfLife: 1h}, prior: {mean: 0.02, strength: 200}, alerts: [{name: high, above: 0.04}]"));
+              "levels: [{name: low, upTo: 0.01}, {name: high}], inspection: {sensitivity: 0.9, specificity: 0.99}",
+              "a 10,001-point grid",
+              "grid: {from: 0, to: 1, points: 10001}",
+              "an adaptive memory and an alert",
+              "memory: adaptive, prior: {mean: 0.02, strength: 200}, alerts: [{name: high, above: 0.04}]",
+              "an alert",
+              "memory: {halfLife: 1h}, prior: {mean: 0.02, strength: 200}, alerts: [{name: high, above: 0.04}]"));
 
   private CommandBench() {}
 

@@ -3,7 +3,6 @@ package dev.credence.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.credence.internal.client.Futures;
-import dev.credence.internal.progress.Stage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

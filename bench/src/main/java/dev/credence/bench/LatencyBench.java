@@ -3,7 +3,6 @@ package dev.credence.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.credence.internal.client.Tail;
-import dev.credence.internal.progress.Stage;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;

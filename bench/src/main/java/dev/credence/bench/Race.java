@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.credence.internal.client.Offsets;
 import dev.credence.internal.client.Tail;
 import dev.credence.internal.cluster.TopicPlan;
-import dev.credence.internal.progress.Stage;
 import dev.credence.internal.settings.Configuration;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.credence.internal.attribution;
 
+import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.ingest.AttributedChange;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.ingest.DeltaSums;
@@ -81,7 +82,8 @@ public final class Attributor {
         (trial, successes, trials) ->
             byReadOrder
                 .computeIfAbsent(
-                    trial.readOrder(), readOrder -> new DeltaSums(rules, readOrder, changes))
+                    trial.readOrder(),
+                    readOrder -> new DeltaSums(rules, Detail.SERVICE, readOrder, changes))
                 .add(trial.key(), trial.arm(), successes, trials, trial.time(), now);
     for (TrialEvent event : trialEvents) {
       if (!store.add(event, now, counter)) {

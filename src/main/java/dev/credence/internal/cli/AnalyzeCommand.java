@@ -2,6 +2,7 @@ package dev.credence.internal.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.file.EventFile;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.input.EventKind;
@@ -88,13 +89,13 @@ final class AnalyzeCommand implements Callable<Integer> {
     }
     long now = System.currentTimeMillis();
     Report report = new Report(kind, exact, options.skipBad, rules, terminal);
-    Analysis analysis =
-        new Analysis(
-            rules,
-            kind == Report.Kind.ALERTS || kind == Report.Kind.TABLE,
-            step == null ? null : Durations.step(step),
-            report,
-            now);
+    Detail detail =
+        switch (kind) {
+          case TABLE, ALERTS -> Detail.ALERTS;
+          case SNAPSHOTS, WEIGHTS -> Detail.POSTERIORS;
+          case HISTORY -> Detail.history(step == null ? null : Durations.step(step));
+        };
+    Analysis analysis = new Analysis(rules, detail, report, now);
     read(file, options.format(EventKind.OBSERVATIONS), analysis);
     if (rewards != null) {
       read(rewards, options.rewardsFormat(), analysis);

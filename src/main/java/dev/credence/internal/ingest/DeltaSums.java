@@ -1,9 +1,9 @@
 package dev.credence.internal.ingest;
 
+import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.evidence.Evidence;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
-import dev.credence.internal.timeline.Resolution;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +30,13 @@ public final class DeltaSums {
   }
 
   private final Rules rules;
+  private final Detail detail;
   private final long readOrder;
   private final List<Change> changes;
   private final Map<String, KeySums> open = new HashMap<>();
 
-  public DeltaSums(Rules rules, long readOrder, List<Change> changes) {
+  public DeltaSums(Rules rules, Detail detail, long readOrder, List<Change> changes) {
+    this.detail = detail;
     this.rules = rules;
     this.readOrder = readOrder;
     this.changes = changes;
@@ -60,11 +62,7 @@ public final class DeltaSums {
       sums.byStart = new HashMap<>(Map.of(sums.lastStart, sums.last));
     }
     Model model = rules.modelFor(key);
-    // An alert judges a step only once that is complete, which should not take a minute.
-    long length =
-        !model.alerts().isEmpty() && time / Resolution.MINUTE + 2 >= now / Resolution.MINUTE
-            ? Resolution.SECOND
-            : Resolution.MINUTE;
+    long length = detail.deltaMillis(model, time, now);
     sums.lastStart = time - time % length;
     sums.lastEnd = sums.lastStart + length;
     Evidence sum =

@@ -1,6 +1,7 @@
 package dev.credence.internal.ingest;
 
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.model.Rules;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
@@ -34,7 +35,11 @@ public final class EventBatch {
   private long replacedTimes;
 
   public EventBatch(Rules rules) {
-    sums = new DeltaSums(rules, Change.IN_ORDER, changes);
+    this(rules, Detail.SERVICE);
+  }
+
+  public EventBatch(Rules rules, Detail detail) {
+    sums = new DeltaSums(rules, detail, Change.IN_ORDER, changes);
   }
 
   /** Takes one event. If it throws {@link BadInput}, nothing has changed. */

@@ -20,14 +20,12 @@ import dev.credence.internal.publish.History;
 import dev.credence.internal.publish.Publisher;
 import dev.credence.internal.storage.HeapTable;
 import dev.credence.internal.storage.Table;
-import dev.credence.internal.timeline.Resolution;
 import dev.credence.message.Alert;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -53,31 +51,22 @@ public final class Analysis {
   private int unapplied;
   private long entry;
 
-  /**
-   * Starts with no evidence.
-   *
-   * @param findsAlerts whether alerts are judged, which keeps every minute of their arms until the
-   *     end
-   * @param step the length of the steps of {@link #history}, if not the usual ones
-   */
-  public Analysis(
-      Rules rules, boolean findsAlerts, @Nullable Duration step, Outputs outputs, long now) {
+  /** Starts with no evidence. What is not wanted is not kept, which saves time and memory. */
+  public Analysis(Rules rules, Detail detail, Outputs outputs, long now) {
     this.now = now;
     this.outputs = outputs;
     Table keys = new HeapTable();
-    eventBatch = new EventBatch(rules);
+    eventBatch = new EventBatch(rules, detail);
     attributor = new Attributor(rules, new HeapTable(), Long.MAX_VALUE, outputs::reject, now);
-    Detail detail =
-        new Detail(
-            step == null ? Resolution.TIERED : Resolution.fixed(step.toMillis()),
-            findsAlerts ? Resolution.fixed(Resolution.MINUTE) : null);
+
     changedKeys =
         new ChangedKeys(new KeyStore(rules, keys, detail), new ForgottenKeys(rules, keys, now));
     PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
     publisher = new Publisher(posteriorCache, new Decider(rules, posteriorCache), outputs);
     alerts = new Alerts(keys, alert -> outputs.alert(atItsEventTime(alert)));
     judgesEachRow =
-        findsAlerts && rules.models().stream().anyMatch(model -> !model.alerts().isEmpty());
+        detail.unjudged() != null
+            && rules.models().stream().anyMatch(model -> !model.alerts().isEmpty());
   }
 
   private static Alert atItsEventTime(Alert alert) {

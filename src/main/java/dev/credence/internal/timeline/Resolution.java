@@ -47,7 +47,7 @@ public final class Resolution {
     return new Resolution(new Tier(length, Long.MAX_VALUE / 2, length));
   }
 
-  long finest() {
+  public long finest() {
     return tiers[0].length;
   }
 

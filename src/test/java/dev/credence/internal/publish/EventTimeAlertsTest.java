@@ -88,7 +88,8 @@ class EventTimeAlertsTest {
     Collections.shuffle(rows, random);
 
     Rig file = new Rig(yaml);
-    Analysis analysis = new Analysis(Configuration.parse(yaml).rules(), true, null, file, file.now);
+    Analysis analysis =
+        new Analysis(Configuration.parse(yaml).rules(), Detail.ALERTS, file, file.now);
     rows.forEach(row -> analysis.add(row, file));
     analysis.publish();
 
@@ -191,7 +192,7 @@ class EventTimeAlertsTest {
   void rowsWithNoTimesAreJudgedInTheirOrder() {
     Rig rig = new Rig("");
     Analysis analysis =
-        new Analysis(Configuration.parse(line("adaptive")).rules(), true, null, rig, rig.now);
+        new Analysis(Configuration.parse(line("adaptive")).rules(), Detail.ALERTS, rig, rig.now);
     Stream.of(
             Observation.counted("k", 5, 500),
             Observation.counted("k", 60, 500),

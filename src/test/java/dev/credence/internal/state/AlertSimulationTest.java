@@ -2,6 +2,7 @@ package dev.credence.internal.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.message.Alert;
@@ -65,8 +66,7 @@ class AlertSimulationTest {
       Analysis analysis =
           new Analysis(
               RULES.computeIfAbsent(yaml, text -> Configuration.parse(text).rules()),
-              true,
-              null,
+              Detail.ALERTS,
               rig,
               rig.now);
       for (int step = 0; step < defects.length; step++) {
