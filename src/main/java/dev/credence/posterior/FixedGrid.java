@@ -141,24 +141,31 @@ final class FixedGrid extends Grid {
             .toArray());
   }
 
+  /**
+   * This is the inner loop of an adaptive memory, so it goes outwards from the likeliest point only
+   * as far as matters.
+   */
   @Override
   double logEvidence(double successes, double failures) {
-    Scale scale = weigh(successes, failures, new double[support.length]);
-    return scale.logHighest + Math.log(scale.sum);
-  }
-
-  /** What some weights were divided by, and their sum after that. */
-  private record Scale(double logHighest, double sum) {}
-
-  /** Fills in prior times likelihood at each point, as a share of the highest. */
-  private Scale weigh(double successes, double failures, double[] weights) {
-    double highest = logWeights(successes, failures, weights);
+    int found = Arrays.binarySearch(logYes, Math.log(successes / (successes + failures)));
+    int above = found >= 0 ? found : -found - 1;
+    double highest = -Double.MAX_VALUE;
     double sum = 0;
-    for (int i = 0; i < weights.length; i++) {
-      weights[i] = weights[i] > highest - NEGLIGIBLE_DEPTH ? Math.exp(weights[i] - highest) : 0;
-      sum += weights[i];
+    for (int direction = -1; direction <= 1; direction += 2) {
+      for (int i = direction > 0 ? above : above - 1;
+          i >= 0 && i < support.length;
+          i += direction) {
+        double logLikelihood = times(successes, logYes[i]) + times(failures, logNo[i]);
+        // No point has a prior above 1, and the likelihood only falls from here.
+        if (logLikelihood < highest - NEGLIGIBLE_DEPTH) {
+          break;
+        }
+        double log = logLikelihood + logPrior[i];
+        sum = log > highest ? sum * Math.exp(highest - log) + 1 : sum + Math.exp(log - highest);
+        highest = Math.max(highest, log);
+      }
     }
-    return new Scale(highest, sum);
+    return highest + Math.log(sum);
   }
 
   @Override
@@ -166,7 +173,12 @@ final class FixedGrid extends Grid {
     double[] probs = new double[support.length];
     double[] own = new double[support.length];
     for (JumpFilter.Run run : runs) {
-      double sum = ((FixedGrid) run.grid()).weigh(run.successes(), run.failures(), own).sum;
+      double highest = ((FixedGrid) run.grid()).logWeights(run.successes(), run.failures(), own);
+      double sum = 0;
+      for (int i = 0; i < own.length; i++) {
+        own[i] = own[i] > highest - NEGLIGIBLE_DEPTH ? Math.exp(own[i] - highest) : 0;
+        sum += own[i];
+      }
       for (int i = 0; i < probs.length; i++) {
         probs[i] += run.probability() / sum * own[i];
       }

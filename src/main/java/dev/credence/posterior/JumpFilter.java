@@ -108,13 +108,18 @@ public final class JumpFilter {
   /** The time of the last step. It means nothing before the first trial. */
   private final long time;
 
-  private final boolean hasTrials;
+  /** All the steps together, as if the rate had jumped before the first of them and never since. */
+  private final Run whole;
 
-  private JumpFilter(Setup setup, List<Run> runs, long time, boolean hasTrials) {
+  /** The log of the probability of all the steps, if waiting for a jump cost nothing. */
+  private final double logEvidence;
+
+  private JumpFilter(Setup setup, List<Run> runs, long time, Run whole, double logEvidence) {
     this.setup = setup;
     this.runs = runs;
     this.time = time;
-    this.hasTrials = hasTrials;
+    this.whole = whole;
+    this.logEvidence = logEvidence;
   }
 
   /**
@@ -126,16 +131,19 @@ public final class JumpFilter {
       throw new IllegalArgumentException("changeEvery must be above 0, but is " + changeEvery);
     }
     Grid afterJump = grid.afterJump();
+    double empty = afterJump.logEvidence(0, 0);
     return new JumpFilter(
-        new Setup(grid, afterJump, afterJump.logEvidence(0, 0), changeEvery),
+        new Setup(grid, afterJump, empty, changeEvery),
         List.of(new Run(grid, 0, 0, 0, grid.logEvidence(0, 0), 1, 0)),
         0,
-        false);
+        new Run(afterJump, 0, 0, 0, empty, 0, 0),
+        0);
   }
 
   /** Returns the belief after one more step. A step with no counts only lets time pass. */
   public JumpFilter after(long stepTime, double successes, double failures) {
     Grid.checkCounts(successes, failures);
+    boolean hasTrials = whole.trials() > 0;
     if (hasTrials && stepTime < time) {
       throw new IllegalArgumentException(
           "a step at %d cannot follow one at %d".formatted(stepTime, time));
@@ -175,7 +183,12 @@ public final class JumpFilter {
     if (next.size() > MOST_RUNS) {
       mergeClosest(next);
     }
-    return new JumpFilter(setup, next, stepTime, hasTrials || successes + failures > 0);
+    return new JumpFilter(
+        setup,
+        next,
+        stepTime,
+        whole.plus(successes, failures),
+        logEvidence + highest + Math.log(total) + hazard);
   }
 
   /**
@@ -239,10 +252,16 @@ public final class JumpFilter {
       older += run.probability;
     }
     boolean likely = isJump(runs.get(0)) || runs.get(0).probability < 0.5;
+    // A rate that has always been far from the prior would otherwise seem to jump at the second
+    // step.
+    boolean oneRateFitsWorse = logEvidence > whole.logEvidence - setup.emptyLogEvidence;
     return likely
+            && oneRateFitsWorse
             && likeliest != null
             && likeliest.probability
-                > TELLING_FACTOR * Math.expm1(likeliest.hazard) * olderThanLikeliest
+                > TELLING_FACTOR
+                    * Math.expm1(likeliest.hazard)
+                    * Math.max(REFUTED, olderThanLikeliest)
         ? OptionalLong.of(likeliest.start)
         : OptionalLong.empty();
   }

@@ -172,4 +172,16 @@ class JumpFilterTest {
     assertThatThrownBy(() -> filter.after(4, 1, 1))
         .hasMessage("a step at 4 cannot follow one at 5");
   }
+
+  @Test
+  void neitherAWrongPriorNorALongPauseNamesAJump() {
+    JumpFilter filter = JumpFilter.of(Grid.auto(new Prior.Beta(2, 198), Inspection.PERFECT), 1000);
+    for (int step = 0; step < 50; step++) {
+      filter = filter.after(step, 10, 40);
+      assertThat(filter.lastJump()).as("step %d", step).isEmpty();
+    }
+    assertThat(filter.posterior().mean()).isCloseTo(0.2, within(0.002));
+    assertThat(filter.after(100_000, 10, 40).lastJump()).isEmpty();
+    assertThat(filter.after(50, 40, 10).lastJump()).hasValue(50);
+  }
 }

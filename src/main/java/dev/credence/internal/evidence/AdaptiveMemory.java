@@ -98,7 +98,10 @@ final class AdaptiveMemory {
    */
   private static boolean isWorthKeeping(int done, int steps) {
     int left = steps - done;
-    return left <= 1 || (done % 8 == 0 && left <= 16) || (done % 64 == 0 && left <= 128);
+    return left <= 1
+        || (done % 8 == 0 && left <= 16)
+        || (done % 64 == 0 && left <= 128)
+        || (done % 256 == 0 && left <= 512);
   }
 
   /** Returns a hash of the first n steps, for every n. */

@@ -36,6 +36,9 @@ public final class ArmState {
    */
   private Counts faded = Counts.NONE;
 
+  /** The time of the newest observation that the first release counted, or 0. */
+  private long undatedAt;
+
   private List<FiringAlert> firing = List.of();
   private boolean published;
   private boolean changed;
@@ -88,10 +91,12 @@ public final class ArmState {
 
   /** Adds a delta, all of which lies in one step. */
   void count(KeyState state, Evidence delta) {
-    Resolution waits =
-        state.model().alerts().isEmpty() || delta.successes() + delta.trials() == 0
-            ? null
-            : state.detail().unjudged();
+    // Once steps are waiting, later ones must not overtake them, even if the alerts have been
+    // removed.
+    boolean isJudged =
+        unjudged != null
+            || (!state.model().alerts().isEmpty() && delta.successes() + delta.trials() > 0);
+    Resolution waits = isJudged ? state.detail().unjudged() : null;
     if (waits != null && unjudged == null) {
       unjudged = new Unjudged(evidence.copy(), new Timeline());
     }
@@ -131,7 +136,11 @@ public final class ArmState {
   }
 
   public Past past(Resolution resolution, long clock) {
-    return Past.of(resolution.merge(unmerged(), clock), evidence.totals());
+    return Past.of(resolution.merge(unmerged(), clock), evidence.totals(), undatedAt);
+  }
+
+  long undatedAt() {
+    return undatedAt;
   }
 
   Counts faded() {
@@ -173,7 +182,8 @@ public final class ArmState {
     Past past =
         Past.of(
             Resolution.TIERED.merge(timeline.unmerged(), state.clock()),
-            requireNonNull(unjudged).judged().totals());
+            requireNonNull(unjudged).judged().totals(),
+            undatedAt);
     return AdaptiveMemory.filter(state.model(), List.of(state.key(), name), past, faded);
   }
 
@@ -212,7 +222,7 @@ public final class ArmState {
     firing.forEach(alert -> out.text(alert.name()));
     firing.forEach(alert -> alert.writeRecovery(out));
     timeline.write(out, evidence.newest());
-    out.real(faded.successes()).real(faded.trials()).flag(unjudged != null);
+    out.number(undatedAt).real(faded.successes()).real(faded.trials()).flag(unjudged != null);
     if (unjudged != null) {
       unjudged.write(out, evidence.newest());
     }
@@ -231,8 +241,11 @@ public final class ArmState {
     if (in.hasMore()) {
       arm.firing.forEach(alert -> alert.readRecovery(in));
       arm.timeline.read(in, stored.newest(), archive);
+      arm.undatedAt = in.number();
       arm.faded = new Counts(in.real(), in.real());
       arm.unjudged = in.flag() ? Unjudged.read(in, stored.newest(), memory) : null;
+    } else {
+      arm.undatedAt = stored.newest();
     }
     if (memory instanceof Memory.Adaptive && Memory.fades(stored.memory())) {
       Counts inUse = stored.inUse(clock);

@@ -80,7 +80,7 @@ public final class KeyState {
     return detail;
   }
 
-  /** Returns by how much the timelines have grown on the heap. */
+  /** Returns about how much of the heap the timelines take. */
   public int timelineBytes() {
     return timelineBytes;
   }
@@ -186,7 +186,10 @@ public final class KeyState {
         arms.stream().map(arm -> arm.evidence().totals()).reduce(Step::plus).orElseThrow();
     return adaptiveBelief(
         List.of(key),
-        Past.of(Resolution.TIERED.merge(steps, clock), totals),
+        Past.of(
+            Resolution.TIERED.merge(steps, clock),
+            totals,
+            arms.stream().mapToLong(ArmState::undatedAt).max().orElseThrow()),
         arms.stream().map(ArmState::faded).reduce(Counts.NONE, Counts::plus));
   }
 
@@ -214,13 +217,17 @@ public final class KeyState {
         .reduce(Counts.NONE, Counts::plus);
   }
 
-  /** Returns the arms whose last observation is more than the model's limit before {@code time}. */
+  /**
+   * Returns the arms whose last observation is more than the model's limit before {@code time},
+   * once their alerts are judged.
+   */
   public List<ArmState> expiredAt(long time) {
     Duration limit = model.expireAfter();
     return limit == null
         ? List.of()
         : arms().stream()
-            .filter(arm -> arm.evidence().newest() + limit.toMillis() <= time)
+            .filter(
+                arm -> arm.unjudged() == null && arm.evidence().newest() + limit.toMillis() <= time)
             .toList();
   }
 
@@ -321,6 +328,7 @@ public final class KeyState {
     if (modelChanged) {
       arm.markChanged();
     }
+    timelineBytes += arm.timelineBytes();
     add(arm);
   }
 }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns an arm's timeline into the steps that a query asks for. */
 public final class History {
   /**
-   * A stretch of time with its counts. It is either a step as it is kept, or one of the length that
-   * was asked for.
+   * A stretch of time with its counts. It is either a step of the timeline, or one of the length
+   * that was asked for.
    */
   private record Span(long start, long end, Step counts, boolean asKept) {}
 
@@ -63,7 +63,9 @@ public final class History {
               ? next.end
               : spans.isEmpty()
                   ? past.undated().time() + 1
-                  : kept.startOf(past.undated().time(), state.clock());
+                  : Math.min(
+                      past.undated().time() + 1,
+                      kept.startOf(past.steps().get(0).time(), state.clock()));
       spans.add(
           0,
           new Span(
@@ -97,8 +99,8 @@ public final class History {
       return;
     }
     Span last = spans.remove(spans.size() - 1);
-    if (!last.asKept && !span.asKept && last.end == span.end) {
-      spans.add(new Span(last.start, last.end, last.counts.plus(span.counts), false));
+    if (last.asKept == span.asKept && last.end == span.end) {
+      spans.add(new Span(last.start, last.end, last.counts.plus(span.counts), last.asKept));
     } else {
       long between = last.asKept ? last.end : Math.min(last.end, span.start);
       spans.add(new Span(last.start, between, last.counts, last.asKept));

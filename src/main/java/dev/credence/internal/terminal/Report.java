@@ -14,7 +14,6 @@ import dev.credence.message.Reject;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -119,7 +118,7 @@ public final class Report implements Outputs {
 
   /** Prints what is left. The function gives what the posterior of a key and an arm rests on. */
   public void finish(BiFunction<String, @Nullable String, Belief> beliefs) {
-    alerts.sort(Comparator.comparing(Alert::time));
+
     for (Snapshot snapshot : exactSnapshots) {
       int successes = (int) snapshot.successes();
       terminal.print(

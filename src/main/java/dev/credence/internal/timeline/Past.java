@@ -10,10 +10,10 @@ import java.util.List;
  */
 public record Past(Step undated, List<Step> steps) {
   /**
-   * Takes merged steps, in a list that it may change, and the totals with the time of their newest
-   * observation.
+   * Takes merged steps, in a list that it may change, the totals, and the time of the newest
+   * undated observation.
    */
-  public static Past of(List<Step> steps, Step totals) {
+  public static Past of(List<Step> steps, Step totals, long undatedAt) {
     long successes = totals.successes();
     long trials = totals.trials();
     // A reward has its trial's time. But that trial may be undated, or have counted earlier as its
@@ -30,7 +30,7 @@ public record Past(Step undated, List<Step> steps) {
       trials -= step.trials();
     }
     steps.removeIf(step -> step.trials() == 0);
-    long time = steps.isEmpty() ? totals.time() : steps.get(0).time();
+    long time = Math.min(undatedAt, steps.isEmpty() ? totals.time() : steps.get(0).time());
     return new Past(
         new Step(time, Math.max(0, Math.min(successes, trials)), Math.max(0, trials)), steps);
   }

@@ -20,6 +20,8 @@ public final class Resolution {
   private static final long HOUR = 60 * MINUTE;
   private static final long DAY = 24 * HOUR;
 
+  private static final int MINUTES_KEPT_APART = 180;
+
   /** Steps of this length reach back at least this far, to where a step of the next length ends. */
   private record Tier(long length, long reach, long nextLength) {}
 
@@ -80,10 +82,15 @@ public final class Resolution {
   /**
    * Puts steps in order, and joins those that fall in one step of this resolution. The given list
    * is sorted in place.
+   *
+   * <p>The newest minutes that have evidence stay apart however old they are. Otherwise, after a
+   * night's pause, the last hour would become one step, and a line that had recovered within it
+   * would seem to have ended badly.
    */
   public List<Step> merge(List<Step> steps, long clock) {
     steps.sort(Comparator.comparingLong(Step::time));
     List<Step> merged = new ArrayList<>(steps.size());
+    long apartFrom = finest() > MINUTE ? Long.MAX_VALUE : startOfNewestMinutes(steps);
     int tier = tiers.length;
     long tierEnd = startOf(tiers[tier - 1], clock);
     long end = Long.MIN_VALUE;
@@ -101,8 +108,21 @@ public final class Resolution {
           tier == tiers.length
               ? tierEnd
               : floor(step.time(), tiers[tier].length) + tiers[tier].length;
+      end =
+          Math.min(end, step.time() < apartFrom ? apartFrom : floor(step.time(), MINUTE) + MINUTE);
       merged.add(step);
     }
     return merged;
+  }
+
+  private static long startOfNewestMinutes(List<Step> sorted) {
+    long start = Long.MAX_VALUE;
+    for (int i = sorted.size() - 1, minutes = 0; i >= 0 && minutes < MINUTES_KEPT_APART; i--) {
+      if (sorted.get(i).time() < start) {
+        start = floor(sorted.get(i).time(), MINUTE);
+        minutes++;
+      }
+    }
+    return start;
   }
 }

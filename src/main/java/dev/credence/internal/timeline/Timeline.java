@@ -127,7 +127,6 @@ public final class Timeline {
       if (in.flag()) {
         timeline.lastPackedTime = timeline.time - in.signed();
         timeline.earlier = new Packer().raw(in.block());
-        timeline.mergedBytes = timeline.bytes();
       }
     }
     return timeline;

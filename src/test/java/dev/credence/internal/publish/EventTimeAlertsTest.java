@@ -13,9 +13,12 @@ import dev.credence.internal.model.Model;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.state.Analysis;
 import dev.credence.internal.state.Rig;
+import dev.credence.internal.storage.Section;
 import dev.credence.message.Alert;
 import dev.credence.message.Counts;
 import dev.credence.message.Forget;
+import dev.credence.message.HistoryQuery;
+import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
 import java.time.Duration;
 import java.time.Instant;
@@ -200,5 +203,56 @@ class EventTimeAlertsTest {
         .forEach(row -> analysis.add(row, rig));
     analysis.publish();
     assertThat(rig.alerts).extracting(Alert::trials).containsExactly(1000L, 10_000L);
+  }
+
+  @Test
+  void aLineThatRecoveredJustBeforeAPauseStaysRecovered() {
+    Rig rig = new Rig(line("adaptive"));
+    IntStream.range(0, 175)
+        .forEach(
+            minute ->
+                rig.send(lot(minute >= 120 && minute < 140 ? 10 : minute % 2, 50, minute))
+                    .publish());
+    rig.send(lot(0, 1, 8 * 60)).publish();
+    assertThat(rig.alerts).extracting(Alert::state).containsExactly("firing", "resolved");
+    assertThat(rig.latest("k").estimate().mean()).isCloseTo(0.01, within(0.002));
+  }
+
+  @Test
+  void stepsThatAreWaitingOutlastTheRemovalOfTheirAlert() {
+    Rig rig = new Rig(line("adaptive"));
+    rig.alertsWait = 1000;
+    rig.send(lot(1, 50, 0)).publish().publish().send(lot(1, 50, 1)).publish();
+    rig.restart("models: [{match: k, memory: adaptive}]");
+    rig.send(lot(1, 50, 2)).publish().publish().publish();
+    assertThat(rig.history(HistoryQuery.of("k")))
+        .extracting(HistoryStep::trials)
+        .containsExactly(50L, 50L, 50L);
+  }
+
+  @Test
+  void stepsThatWaitForLongTakeNoMoreRoomThanATimelineAndHoldExpiryUp() {
+    Rig rig = new Rig(line("adaptive").replace("memory:", "expireAfter: 1h, memory:"));
+    rig.alertsWait = Duration.ofHours(3).toMillis();
+    for (int minute = 0; minute < 7000; minute++) {
+      rig.send(lot(minute / 60 == 5 ? 10 : minute % 2, 50, minute)).publish();
+    }
+    assertThat(rig.tables.get(0).get(0).get(Section.KEYS.key("k"))).hasSizeLessThan(4000);
+    IntStream.range(0, 8).forEach(hour -> rig.advance(Duration.ofHours(1)));
+    assertThat(rig.alerts).extracting(Alert::state).containsExactly("firing", "resolved");
+    assertThat(rig.snapshots).isEmpty();
+  }
+
+  @Test
+  void aFirstRowWithNoTimeHidesNoEpisode() {
+    Rig rig = new Rig("");
+    Analysis analysis =
+        new Analysis(Configuration.parse(line("adaptive")).rules(), Detail.ALERTS, rig, rig.now);
+    Stream.of(Observation.of("k", false), lot(5, 500, 0), lot(60, 500, 1), lot(10, 9000, 2))
+        .forEach(row -> analysis.add(row, rig));
+    analysis.publish();
+    assertThat(rig.alerts)
+        .extracting(Alert::eventTime)
+        .containsExactly(Rig.minute(1), Rig.minute(2));
   }
 }

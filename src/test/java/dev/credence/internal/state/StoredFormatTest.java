@@ -1,8 +1,10 @@
 package dev.credence.internal.state;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.publish.Alerts;
@@ -166,7 +168,9 @@ class StoredFormatTest {
     for (int start = 0; start < 2; start++) {
       rig.restart(SETTINGS.replace("{halfLife: 1h}", "adaptive"));
       rig.send(Observation.counted("fading", 0, 0).withTime(Rig.minute(60))).publish();
-      assertThat(rig.latest("fading").effective()).isEqualTo(new Counts(2, 4));
+      Counts effective = requireNonNull(rig.latest("fading").effective());
+      assertThat(new double[] {effective.successes(), effective.trials()})
+          .containsExactly(new double[] {2, 4}, within(0.01));
     }
   }
 
@@ -183,5 +187,14 @@ class StoredFormatTest {
       assertThat(rig.tables.get(0).get(0).get(Section.KEYS.key(key)))
           .hasSizeLessThanOrEqualTo(before + 16);
     }
+  }
+
+  @Test
+  void theFirstStepAfterTheUpgradeCanBeAJump() throws IOException {
+    Rig rig = load();
+    rig.restart(SETTINGS.replace("{window: 1h}", "adaptive"));
+    rig.send(Observation.counted("line", 500, 1000).withTime(Rig.minute(1440))).publish();
+    assertThat(rig.latest("line").changedAt()).isEqualTo(Rig.minute(1440));
+    assertThat(rig.latest("line").estimate().mean()).isCloseTo(0.5, within(0.01));
   }
 }
