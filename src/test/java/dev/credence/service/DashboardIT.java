@@ -8,6 +8,7 @@ import dev.credence.internal.settings.Topic;
 import dev.credence.message.Observation;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -63,7 +64,7 @@ class DashboardIT {
   void showsKeysAlertsAndRejectsLiveAndUsersTextAsText(@TempDir Path folder) {
     ChromeDriver browser = browser();
     String yaml =
-        "http: {token: s3cret}\nmodels: [{match: line, memory: all, prior: {mean: 0.01, strength: 200}, levels: [{name: low, upTo: 0.01}, {name: high}], alerts: [{name: too-many, above: 0.02}]}]";
+        "http: {token: s3cret}\nmodels: [{match: line, memory: adaptive, prior: {mean: 0.01, strength: 200}, levels: [{name: low, upTo: 0.01}, {name: high}], alerts: [{name: too-many, above: 0.02}]}]";
     try (Bed bed = new Bed(folder, Brokers.shared(), yaml)) {
       browser.get(bed.start("one").printed("Dashboard"));
       awaitText(browser, "sign-in", "needs a token");
@@ -94,8 +95,10 @@ class DashboardIT {
       assertThat(browser.findElements(By.tagName("canvas"))).hasSize(2);
 
       IntStream.range(10, 40).forEach(i -> bed.send(Observation.of("key-" + i, true)));
-      bed.send(Observation.counted("line", 90, 1000));
-      awaitText(browser, "alerts", "too-many");
+      bed.send(
+          Observation.counted("line", 10, 1000).withTime(Instant.parse("2026-03-10T12:00:00Z")),
+          Observation.counted("line", 90, 1000).withTime(Instant.parse("2026-03-11T12:00:00Z")));
+      awaitText(browser, "alerts", "too-many", "on events up to", "2026");
       Bed.eventually(() -> assertThat(browser.findElement(By.id("next")).isDisplayed()).isTrue());
       browser.findElement(By.id("next")).sendKeys(Keys.ENTER);
       awaitText(browser, "keys", "key-39");
@@ -105,6 +108,7 @@ class DashboardIT {
       browser.switchTo().activeElement().sendKeys(Keys.TAB);
       browser.switchTo().activeElement().sendKeys(Keys.ENTER);
       awaitText(browser, "levels", "low ≤ 1%", "high");
+      awaitText(browser, "summary", "the rate changed", "2026");
 
       browser.manage().window().setSize(new Dimension(390, 800));
       Bed.eventually(

@@ -1,6 +1,6 @@
 import { CourseChart, PosteriorChart } from "./charts.js";
 import { byId, element, fill, themeColor } from "./dom.js";
-import { chance, clockTime, count, unitFor } from "./format.js";
+import { chance, clockTime, count, dateTime, unitFor } from "./format.js";
 
 const CHARTED_ARMS = 8;
 const COURSE_MOMENTS = 2000;
@@ -62,6 +62,8 @@ function showHeading(key, arms, chartedCount, alerts) {
     `${count(arms.reduce((sum, arm) => sum + arm.trials, 0))} trials`,
     `model ${arms[0].model}`,
     `updated ${clockTime(arms[0].time)}`,
+    ...arms.filter((arm) => arm.changedAt).slice(0, CHARTED_ARMS)
+      .map((arm) => `${arm.arm ?? "the rate"} changed ${dateTime(arm.changedAt)}`),
     ...(arms.length > chartedCount ? [`the chart shows ${chartedCount} of ${arms.length} arms`] : []),
   ].join(" · ");
 }
@@ -84,7 +86,6 @@ function showArms(arms, unit, goal) {
     ["Trials", "wide", (arm) => count(arm.trials)],
     ["In memory", "wide", (arm) => arm.effective && `${count(arm.effective.successes)} of ${count(arm.effective.trials)}`],
     [goal === "min" ? "P(lowest)" : "P(highest)", "", (arm) => (arm.pBest === undefined ? undefined : chance(arm.pBest))],
-    ["Changed", "", (arm) => arm.changedAt && new Date(arm.changedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })],
     ["Note", "", (arm) => [arm.isNew && "new", arm.mostlyPrior && "mostly prior"].filter(Boolean).join(", ")],
   ].filter(([, , cell]) => arms.some(cell));
   fill(byId("arms"), [

@@ -2,6 +2,8 @@ export const count = (number) => Math.round(number).toLocaleString("en");
 
 export const clockTime = (time) => new Date(time).toLocaleTimeString([], { hour12: false });
 
+export const dateTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short", hour12: false });
+
 /** The probability of an event, never rounded to certainty. */
 export function chance(probability) {
   if (probability < 0.001) return "<0.1%";

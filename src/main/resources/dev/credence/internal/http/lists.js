@@ -1,5 +1,5 @@
 import { byId, element, fill, keyLink } from "./dom.js";
-import { chance, clockTime } from "./format.js";
+import { chance, clockTime, dateTime } from "./format.js";
 
 function showList(id, items, whenEmpty) {
   fill(byId(id), items.length > 0 ? items : [element("li", { className: "quiet" }, whenEmpty)]);
@@ -18,7 +18,8 @@ export function showAlerts(alerts) {
   showList("alerts", alerts.map((alert) => element("li", {},
     element("time", { title: alert.time }, clockTime(alert.time)),
     keyLink(alert.key, alert.key + (alert.arm ? " · " + alert.arm : "")),
-    element("p", {}, `${alert.alert} fired at a probability of ${chance(alert.probability)}`),
+    element("p", {}, `${alert.alert} fired at a probability of ${chance(alert.probability)}`
+      + (alert.eventTime ? `, on events up to ${dateTime(alert.eventTime)}` : "")),
   )), "None");
 }
 
