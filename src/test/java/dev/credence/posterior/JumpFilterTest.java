@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.within;
 import dev.credence.probability.Discrete;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -183,5 +187,49 @@ class JumpFilterTest {
     assertThat(filter.posterior().mean()).isCloseTo(0.2, within(0.002));
     assertThat(filter.after(100_000, 10, 40).lastJump()).isEmpty();
     assertThat(filter.after(50, 40, 10).lastJump()).hasValue(50);
+  }
+
+  /**
+   * Every quantity is spread over the orders of magnitude that the settings and the limits allow.
+   */
+  @Property(seed = "1", tries = 1500)
+  void anyLegalStepsGiveAProperPosterior(@ForAll long seed) {
+    Random random = new Random(seed);
+    Prior prior =
+        new Prior.Beta(
+            Math.pow(10, random.nextDouble(-6, 12)), Math.pow(10, random.nextDouble(-6, 12)));
+    Inspection test =
+        List.of(
+                Inspection.PERFECT,
+                FLAWED,
+                new Inspection(BigDecimal.ONE, new BigDecimal("0.999")),
+                new Inspection(new BigDecimal("0.5"), BigDecimal.ONE))
+            .get(random.nextInt(4));
+    Grid grid =
+        random.nextInt(4) > 0
+            ? Grid.auto(prior, test)
+            : Grid.fixed(
+                GridPoints.linear(BigDecimal.ZERO, BigDecimal.ONE, 11), new Prior.Uniform(), test);
+    JumpFilter filter = JumpFilter.of(grid, Math.pow(10, random.nextDouble(12.5)));
+    long time = 0;
+    for (int step = 0; step < 30; step++) {
+      time += (long) Math.pow(10, random.nextDouble(-1, 11));
+      double trials = Math.floor(Math.pow(10, random.nextDouble(-1, step % 7 == 0 ? 14.4 : 4)));
+      double rarer = Math.floor(trials * Math.pow(10, random.nextDouble(-7, 0.1)) / 2);
+      filter =
+          random.nextInt(4) > 0
+              ? filter.after(time, rarer, trials - rarer)
+              : filter.after(time, trials - rarer, rarer);
+      if (step % 6 == 5) {
+        Posterior posterior = filter.posterior();
+        assertThat(Arrays.stream(posterior.probs).sum()).isCloseTo(1, within(1e-9));
+        assertThat(posterior.support()).hasSizeLessThan(2000).isSorted();
+        assertThat(List.of(0.0, posterior.quantile(0.025), posterior.quantile(0.975), 1.0))
+            .isSorted();
+        assertThat(posterior.sd()).isBetween(0.0, 0.5 + 1e-9);
+        assertThat(Standing.among(List.of(posterior, posterior), Goal.MAX).get(0).pBest())
+            .isCloseTo(0.5, within(1e-6));
+      }
+    }
   }
 }

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.timeline.Past;
+import dev.credence.internal.timeline.Resolution;
 import dev.credence.internal.timeline.Step;
 import dev.credence.message.Counts;
 import dev.credence.posterior.JumpFilter;
@@ -39,6 +40,41 @@ final class AdaptiveMemory {
           .build();
 
   private AdaptiveMemory() {}
+
+  static Belief belief(KeyState state, ArmState arm) {
+    return belief(
+        state,
+        List.of(state.key(), arm.name()),
+        arm.past(Resolution.TIERED, state.clock()),
+        arm.faded());
+  }
+
+  /** Returns the belief that all the arms of a key give together. It must have some. */
+  static Belief beliefOfAll(KeyState state) {
+    List<ArmState> arms = state.arms();
+    List<Step> steps = new ArrayList<>();
+    arms.forEach(arm -> steps.addAll(arm.unmerged()));
+    Past past =
+        Past.of(
+            Resolution.TIERED.merge(steps, state.clock()),
+            arms.stream().map(arm -> arm.evidence().totals()).reduce(Step::plus).orElseThrow(),
+            arms.stream().mapToLong(ArmState::undatedAt).max().orElseThrow());
+    return belief(
+        state,
+        List.of(state.key()),
+        past,
+        arms.stream().map(ArmState::faded).reduce(Counts.NONE, Counts::plus));
+  }
+
+  private static Belief belief(KeyState state, List<String> name, Past past, Counts faded) {
+    Step last = past.steps().isEmpty() ? past.undated() : past.steps().get(past.steps().size() - 1);
+    // A lone step leaves no time for a jump, and keys with the same counts can share a posterior.
+    if (past.steps().size() == 1 && past.undated().trials() == 0 && last.time() == state.clock()) {
+      return Belief.of(new Counts((double) last.successes(), (double) last.trials()));
+    }
+    JumpFilter filter = filter(state.model(), name, past, faded);
+    return Belief.of(last.time() < state.clock() ? filter.after(state.clock(), 0, 0) : filter);
+  }
 
   /**
    * Returns the filter after the last step.

@@ -9,11 +9,7 @@ import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.storage.Unpacker;
-import dev.credence.internal.timeline.Past;
-import dev.credence.internal.timeline.Resolution;
-import dev.credence.internal.timeline.Step;
 import dev.credence.message.Counts;
-import dev.credence.posterior.JumpFilter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -165,10 +161,7 @@ public final class KeyState {
     if (beliefs == null) {
       beliefs = new HashMap<>();
     }
-    return beliefs.computeIfAbsent(
-        name,
-        unused ->
-            adaptiveBelief(List.of(key, name), arm.past(Resolution.TIERED, clock), arm.faded()));
+    return beliefs.computeIfAbsent(name, unused -> AdaptiveMemory.belief(this, arm));
   }
 
   /** Returns what the posterior of all the key's evidence rests on, as if it had no arms. */
@@ -177,37 +170,9 @@ public final class KeyState {
     if (arms.size() == 1) {
       return belief(arms.get(0).name());
     }
-    if (arms.isEmpty() || !(model.memory() instanceof Memory.Adaptive)) {
-      return Belief.of(inUse());
-    }
-    List<Step> steps = new ArrayList<>();
-    arms.forEach(arm -> steps.addAll(arm.unmerged()));
-    Step totals =
-        arms.stream().map(arm -> arm.evidence().totals()).reduce(Step::plus).orElseThrow();
-    return adaptiveBelief(
-        List.of(key),
-        Past.of(
-            Resolution.TIERED.merge(steps, clock),
-            totals,
-            arms.stream().mapToLong(ArmState::undatedAt).max().orElseThrow()),
-        arms.stream().map(ArmState::faded).reduce(Counts.NONE, Counts::plus));
-  }
-
-  private Belief adaptiveBelief(List<String> name, Past past, Counts faded) {
-    // A lone step leaves no time for a jump, and keys with the same counts can share a posterior.
-    if (past.steps().size() == 1
-        && past.undated().trials() == 0
-        && past.steps().get(0).time() == clock) {
-      return Belief.of(
-          new Counts(
-              (double) past.steps().get(0).successes(), (double) past.steps().get(0).trials()));
-    }
-    JumpFilter filter = AdaptiveMemory.filter(model, name, past, faded);
-    long newest =
-        past.steps().isEmpty()
-            ? past.undated().time()
-            : past.steps().get(past.steps().size() - 1).time();
-    return Belief.of(newest < clock ? filter.after(clock, 0, 0) : filter);
+    return !arms.isEmpty() && model.memory() instanceof Memory.Adaptive
+        ? AdaptiveMemory.beliefOfAll(this)
+        : Belief.of(inUse());
   }
 
   /** Returns the counts in use of all the arms together. */

@@ -21,6 +21,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -206,5 +208,77 @@ class TimelineTest {
         .publish();
     assertThat(requireNonNull(rig.weights.get("k")).choices().get(1).probability())
         .isGreaterThan(0.99);
+  }
+
+  @Property(seed = "1", tries = 30)
+  void throughNewSettingsForgetsAndWrongClocksTheStepsSumToTheTotalsAndAlertsAlternate(
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    Supplier<String> settings =
+        () ->
+            "models: [{match: k, prior: {mean: 0.1, strength: 20}, memory: %s%s%s}]"
+                .formatted(
+                    List.of(
+                            "all",
+                            "adaptive",
+                            "adaptive",
+                            "{changeEvery: 1m}",
+                            "{halfLife: 1h}",
+                            "{window: 10m}")
+                        .get(random.nextInt(6)),
+                    random.nextInt(4) > 0 ? ", alerts: [{name: a, above: 0.2}]" : "",
+                    random.nextInt(8) == 0 ? ", expireAfter: 1h" : "");
+    String yaml = settings.get();
+    Rig rig = new Rig(yaml, 2);
+    rig.alertsWait = 1000;
+    for (int turn = 0; turn < 500; turn++) {
+      String arm = random.nextBoolean() ? "a" : "b";
+      Instant time =
+          Instant.ofEpochMilli(rig.now + 2000 - (long) Math.pow(10, random.nextDouble(10.5)));
+      int trials = random.nextInt(40);
+      switch (random.nextInt(40)) {
+        case 0 -> {
+          yaml = settings.get();
+          rig.restart(yaml);
+        }
+        case 1 -> {
+          rig.now -= random.nextLong(100_000_000);
+          rig.restart(yaml);
+        }
+        case 2 -> rig.send(new Forget("k", random.nextInt(4) == 0 ? arm : "other"));
+        case 3, 4 -> rig.caughtUp = !rig.caughtUp;
+        case 5, 6, 7, 8 ->
+            rig.send(
+                Observation.of("k", false)
+                    .withArm(arm)
+                    .withTrialId("t" + turn % 5)
+                    .withTime(Instant.ofEpochMilli(rig.now + random.nextInt(200_000))));
+        case 9, 10, 11, 12 -> rig.send(Reward.of("t" + turn % 5));
+        default ->
+            rig.send(
+                Observation.counted("k", turn / 50 % 2 == 0 ? trials / 20 : trials / 2, trials)
+                    .withArm(arm)
+                    .withTime(time));
+      }
+      rig.advance(Duration.ofMillis((long) Math.pow(10, random.nextDouble(1, 6))));
+    }
+    rig.caughtUp = true;
+    IntStream.range(0, 5).forEach(turn -> rig.publish());
+
+    for (String arm : List.of("a", "b")) {
+      List<HistoryStep> steps = rig.history(ALL.withArm(arm));
+      assertThat(
+              steps.stream().mapToLong(HistoryStep::successes).sum()
+                  + "/"
+                  + steps.stream().mapToLong(HistoryStep::trials).sum())
+          .isEqualTo(rig.counts().getOrDefault("k|" + arm, "0/0"));
+
+      assertThat(
+              rig.alerts.stream()
+                  .filter(alert -> arm.equals(alert.arm()))
+                  .map(alert -> alert.isFiring() ? "F" : "R")
+                  .collect(Collectors.joining()))
+          .matches("(FR)*F?");
+    }
   }
 }
