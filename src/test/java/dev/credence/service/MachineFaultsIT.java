@@ -161,7 +161,7 @@ class MachineFaultsIT {
 
   @Test
   void anInstanceWaitsQuietlyForItsBrokerAndFindsItAtAnotherAddress(@TempDir Path folder)
-      throws InterruptedException {
+      throws Exception {
     int[] ports = IntStream.generate(() -> Ports.orAnyFree(0)).distinct().limit(2).toArray();
     try (Child broker = Brokers.separate(folder, "broker", ports[0]).awaitRunning();
         Bed bed = new Bed(folder, "127.0.0.1:%d,127.0.0.1:%d".formatted(ports[0], ports[1]), "")) {
@@ -177,7 +177,10 @@ class MachineFaultsIT {
                   .filter(line -> line.contains("[kafka-admin-client-thread"))
                   .count())
           .isBetween(1L, 1000L);
+      // Once it wakes, its threads find the broker while its look-ups still go to the old address.
+      instance.signal("STOP");
       try (Child moved = Brokers.separate(folder, "broker", ports[1]).awaitRunning()) {
+        instance.signal("CONT");
         bed.send(Observation.of("k", true).withArm("a"));
         assertThat(bed.decide("k")).isCloseTo(2.0 / 3, within(1e-4));
         Bed.eventually(

@@ -99,10 +99,15 @@ final class Processing implements AutoCloseable {
   @Override
   public void close() {
     state.setInDoubt(true);
-    boolean closed =
-        streams.close(
-            CloseOptions.timeout(CLOSE_TIMEOUT)
-                .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    CloseOptions leaving =
+        CloseOptions.timeout(CLOSE_TIMEOUT)
+            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP);
+    boolean closed = streams.close(leaving);
+    if (!closed && restartWanted) {
+      // The next run needs the folder, and a thread may be waiting for a broker at its old address.
+      clients.abandonLookUps();
+      streams.close(leaving);
+    }
     state.setInDoubt(!closed || !clients.allCommitted());
     running.complete(null);
     ended.complete(null);

@@ -4,7 +4,6 @@ import dev.credence.internal.broker.EmbeddedBroker;
 import dev.credence.internal.broker.Ports;
 import dev.credence.internal.client.Clients;
 import dev.credence.internal.client.ClusterProblem;
-import dev.credence.internal.client.Offsets;
 import dev.credence.internal.cluster.Cluster;
 import dev.credence.internal.cluster.Positions;
 import dev.credence.internal.group.GroupClients;
@@ -70,7 +69,7 @@ public final class Service {
     GroupClients group =
         new GroupClients(
             settings,
-            new Offsets(admin, settings.name()),
+            admin,
             positions,
             config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG),
             notices);
@@ -149,6 +148,10 @@ public final class Service {
     run.processing.awaitEnd();
     while (run.processing.wantsRestart()) {
       run.parts.close();
+      if (!run.processing.streams().state().hasCompletedShutdown()) {
+        throw new ClusterProblem(
+            "Credence cannot go on: its threads did not stop for the new connection; start it again");
+      }
       run = startRun();
       run.processing.awaitEnd();
     }

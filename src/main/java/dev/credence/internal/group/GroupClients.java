@@ -8,11 +8,15 @@ import dev.credence.internal.cluster.PositionLog;
 import dev.credence.internal.cluster.Positions;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.topology.PollBatches;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
@@ -30,16 +34,19 @@ public final class GroupClients extends DefaultKafkaClientSupplier {
   private final Assignments assignments;
   private final Resumption resumption;
   private final Stalls stalls;
+  private final List<Admin> admins = new CopyOnWriteArrayList<>();
   private final long pollBytes;
   private final AtomicInteger unfinished = new AtomicInteger();
 
   /** The positions are those that the cluster was prepared with. */
   public GroupClients(
       Configuration settings,
-      Offsets offsets,
+      Admin admin,
       Positions positions,
       int threads,
       Consumer<String> notices) {
+    admins.add(admin);
+    Offsets offsets = new Offsets(admin, settings.name());
     this.positions = positions;
     log = new PositionLog(settings, offsets);
     topics = new LiveTopics(settings, offsets, positions.stateTopics(), notices);
@@ -69,6 +76,21 @@ public final class GroupClients extends DefaultKafkaClientSupplier {
    */
   public boolean allCommitted() {
     return unfinished.get() == 0;
+  }
+
+  /**
+   * Fails the look-ups that threads are waiting for, which would otherwise be tried again for
+   * minutes.
+   */
+  public void abandonLookUps() {
+    admins.forEach(admin -> admin.close(Duration.ZERO));
+  }
+
+  @Override
+  public Admin getAdmin(Map<String, Object> config) {
+    Admin admin = super.getAdmin(config);
+    admins.add(admin);
+    return admin;
   }
 
   @Override

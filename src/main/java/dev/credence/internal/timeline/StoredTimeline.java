@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An arm's timeline, in two parts. What arrived lately is in the arm's row, which is written with
- * every snapshot. The rest is in an archive row, which is written about once in thirty steps and
+ * every snapshot. The rest is in an archive row, which is written about once in eight steps and
  * read only when the steps are needed.
  */
 public final class StoredTimeline {
-  private static final int MOST_RECENT_BYTES = 200;
+  /**
+   * For a busy arm with a full archive, this size makes the two rows' writes together the fewest
+   * bytes.
+   */
+  private static final int MOST_RECENT_BYTES = 40;
 
   private Timeline recent = new Timeline();
 
