@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,6 +43,7 @@ abstract class BrokerSuite {
 
   /** Only a backlog brings large polls, large batches and commits that are a second apart. */
   @Test
+  @Tag("long")
   void killsInABacklogNeitherLoseNorRepeatAnything(@TempDir Path folder)
       throws InterruptedException {
     try (Bed bed = new Bed(folder, servers(), "");

@@ -65,6 +65,7 @@ class ProcessFaultsIT {
 
   /** With a short wait for the broker, the last commit fails and Streams finishes its close. */
   @Test
+  @Tag("long")
   void theBrokerStopsFirstAndThenCredenceIsClosedAndRestarted(@TempDir Path folder)
       throws InterruptedException {
     int port = Ports.orAnyFree(0);
