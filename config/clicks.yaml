@@ -13,6 +13,6 @@ attribution: {window: 30m}
 
 models:
   - match: "home/*"
-    prior: {mean: 0.02, strength: 50}
-    memory: {halfLife: 6h}
+    prior: learned
+    memory: adaptive
     decisions: {explore: 0.02}

@@ -63,6 +63,15 @@ public final class ModelBuilder {
   }
 
   /**
+   * Sets {@code prior: learned}: keys borrow from each other, and arms from their siblings, as far
+   * as the counts show them to be alike.
+   */
+  public ModelBuilder learnedPrior() {
+    tree.set("prior", "learned");
+    return this;
+  }
+
+  /**
    * Sets {@code memory: adaptive}: evidence counts until the rate jumps, which is found from the
    * counts.
    */

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param effective the counts in use, where the model's memory lets evidence fade or finds jumps
  * @param changedAt the start of the step in which the rate last jumped, where an adaptive memory
  *     has found a jump
+ * @param pending the number of rewards that are still expected, while some trials are too young to
+ *     have had theirs
+ * @param prior what the other keys and arms say of the rate, where the model learns its prior
  */
 public record Snapshot(
     String key,
@@ -25,7 +28,14 @@ public record Snapshot(
     long trials,
     @Nullable Counts effective,
     @Nullable Instant changedAt,
+    @Nullable Double pending,
+    @Nullable Prior prior,
     Estimate estimate) {
+  /**
+   * A prior that is about as sure as {@code strength} trials at the rate {@code mean} would make
+   * it.
+   */
+  public record Prior(double mean, double strength) {}
 
   /** Returns the Kafka record key of a key and arm: {@code key} or {@code key|arm}. */
   public static String recordKey(String key, @Nullable String arm) {

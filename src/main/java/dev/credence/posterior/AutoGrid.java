@@ -2,8 +2,12 @@ package dev.credence.posterior;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.stream.DoubleStream;
+import org.apache.commons.numbers.gamma.LogBeta;
 
 /**
  * Lays cells where a continuous posterior has its mass, by walking outwards from the peak in steps
@@ -14,55 +18,139 @@ import java.util.List;
  */
 final class AutoGrid extends Grid {
 
-  private final Prior.Beta prior;
+  /**
+   * A part of a mixed prior is left out of a posterior in which it has less probability than this.
+   */
+  private static final double UNSEEN = 1e-6;
 
-  AutoGrid(Prior.Beta prior, Inspection inspection) {
+  private final Prior.Mixed prior;
+
+  /** For each part of a mixed prior, the log of its weight over its area. */
+  private final double[] logScales;
+
+  AutoGrid(Prior prior, Inspection inspection) {
     super(inspection);
-    this.prior = prior;
+    this.prior = mixed(prior);
+    logScales = logScales(this.prior);
   }
 
-  private AutoGrid(AutoGrid other, Prior.Beta prior) {
+  private AutoGrid(AutoGrid other, Prior prior) {
     super(other);
-    this.prior = prior;
+    this.prior = mixed(prior);
+    logScales = logScales(this.prior);
   }
 
-  private Density density(double successes, double failures) {
-    return new Density(prior.a(), prior.b(), successes, failures, falseAlarmRate, missRate);
+  private static Prior.Mixed mixed(Prior prior) {
+    if (prior instanceof Prior.Weighted) {
+      throw new IllegalArgumentException(
+          "prior weights need a fixed grid, with one point for each");
+    }
+    return prior instanceof Prior.Mixed mixed
+        ? mixed
+        : Prior.Mixed.of(prior instanceof Prior.Beta beta ? beta : new Prior.Beta(1, 1));
+  }
+
+  private static double[] logScales(Prior.Mixed prior) {
+    double[] logs = new double[prior.parts().size()];
+    Arrays.setAll(
+        logs,
+        i ->
+            Math.log(prior.weights().get(i))
+                - LogBeta.value(prior.parts().get(i).a(), prior.parts().get(i).b()));
+    return logs;
+  }
+
+  private Density density(int part, Likelihood likelihood) {
+    return Density.of(prior.parts().get(part), likelihood, falseAlarmRate, missRate);
   }
 
   @Override
-  Posterior after(double successes, double failures) {
-    Density density = density(successes, failures);
-    boolean mirrored = density.peak() > 0;
-    if (mirrored) {
-      density = density.mirrored();
-    }
+  public Posterior posterior(Likelihood likelihood) {
+    return logScales.length == 1
+        ? posterior(density(0, likelihood))
+        : mixture(List.of(new Part(this, likelihood, 1)));
+  }
+
+  private static Posterior posterior(Density given) {
+    boolean mirrored = given.peak() > 0;
+    Density density = mirrored ? given.mirrored() : given;
     return CellPosterior.of(cells(density), density.peak(), mirrored);
   }
 
   @Override
+  public Grid withPrior(Prior other) {
+    return new AutoGrid(this, other);
+  }
+
+  @Override
   Grid afterJump() {
-    return new AutoGrid(this, widened(prior));
+    return withPrior(widened(prior.heaviest()));
   }
 
   @Override
   double logEvidence(double successes, double failures) {
-    return density(successes, failures).logArea();
+    double sum = Double.NEGATIVE_INFINITY;
+    for (int i = 0; i < logScales.length; i++) {
+      Prior.Beta part = prior.parts().get(i);
+      sum =
+          LogOdds.logSum(
+              sum,
+              logScales[i]
+                  + new Density(
+                          part.a(),
+                          part.b(),
+                          successes,
+                          failures,
+                          falseAlarmRate,
+                          missRate,
+                          Density.NO_LINES)
+                      .logArea());
+    }
+    return sum;
   }
 
   @Override
-  Posterior mixture(List<JumpFilter.Run> runs) {
-    List<Density> parts =
-        runs.stream()
-            .map(run -> ((AutoGrid) run.grid()).density(run.successes(), run.failures()))
-            .toList();
-    double[] weights = runs.stream().mapToDouble(JumpFilter.Run::probability).toArray();
-    Mixture mixture = new Mixture(parts, weights);
+  public Posterior mixture(List<Part> parts) {
+    List<Density> densities = new ArrayList<>();
+    DoubleStream.Builder probabilities = DoubleStream.builder();
+    parts.forEach(part -> ((AutoGrid) part.grid()).split(part, densities, probabilities));
+    if (densities.size() == 1) {
+      return posterior(densities.get(0));
+    }
+    double[] weights = probabilities.build().toArray();
+    Mixture mixture = new Mixture(densities, weights);
     boolean mirrored = mixture.peak() > 0;
     if (mirrored) {
-      mixture = new Mixture(parts.stream().map(Density::mirrored).toList(), weights);
+      mixture = new Mixture(densities.stream().map(Density::mirrored).toList(), weights);
     }
     return CellPosterior.of(cells(mixture), mixture.peak(), mirrored);
+  }
+
+  /**
+   * Divides a supposition's probability among the parts of this prior, by how well each explains
+   * its trials.
+   */
+  private void split(Part whole, List<Density> densities, DoubleConsumer probabilities) {
+    if (logScales.length == 1) {
+      densities.add(density(0, whole.likelihood()));
+      probabilities.accept(whole.probability());
+      return;
+    }
+    Density[] parts = new Density[logScales.length];
+    double[] logs = new double[parts.length];
+    double total = Double.NEGATIVE_INFINITY;
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = density(i, whole.likelihood());
+      logs[i] = logScales[i] + parts[i].logArea();
+      total = LogOdds.logSum(total, logs[i]);
+    }
+    for (int i = 0; i < parts.length; i++) {
+      double share = Math.exp(logs[i] - total);
+      if (share * whole.probability() > UNSEEN || share * parts.length > 0.5) {
+        densities.add(parts[i]);
+        probabilities.accept(share * whole.probability());
+      }
+    }
   }
 
   private static List<Cell> cells(Curve density) {

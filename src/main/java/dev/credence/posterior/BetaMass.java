@@ -1,5 +1,6 @@
 package dev.credence.posterior;
 
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.apache.commons.numbers.fraction.GeneralizedContinuedFraction;
 import org.apache.commons.numbers.gamma.LogBeta;
@@ -10,23 +11,63 @@ import org.apache.commons.numbers.gamma.RegularizedBeta;
  * logs, because enough evidence can revive a point whose prior is too small for a double.
  */
 final class BetaMass {
+  /**
+   * Across this share of its sd, a density is within about 0.3% of its value at the middle, on
+   * average.
+   */
+  private static final double SMOOTH = 0.25;
+
   private BetaMass() {}
 
   static double[] logsAround(double[] points, Prior.Beta prior) {
-    double a = prior.a();
-    double b = prior.b();
     double[] logs = new double[points.length];
-    double from = 0;
-    for (int i = 0; i < points.length; i++) {
-      double to = i + 1 < points.length ? (points[i] + points[i + 1]) / 2 : 1;
-      // Differences of the smaller tail keep their digits.
-      logs[i] =
-          RegularizedBeta.value(from, a, b) < 0.5
-              ? logDifference(logBelow(to, a, b), logBelow(from, a, b))
-              : logDifference(logAbove(from, a, b), logAbove(to, a, b));
-      from = to;
+    Arrays.setAll(
+        logs, i -> logBetween(edge(points, i), edge(points, i + 1), prior.a(), prior.b()));
+    return logs;
+  }
+
+  /**
+   * A mixed prior is made for each arm, so a cell in which a part is smooth takes that part's
+   * density at its middle.
+   */
+  static double[] logsAround(double[] points, Prior.Mixed prior) {
+    double[] logs = new double[points.length];
+    Arrays.fill(logs, Double.NEGATIVE_INFINITY);
+    double total = prior.weights().stream().mapToDouble(Double::doubleValue).sum();
+    for (int part = 0; part < prior.parts().size(); part++) {
+      double a = prior.parts().get(part).a();
+      double b = prior.parts().get(part).b();
+      double logWeight = Math.log(prior.weights().get(part) / total);
+      double logArea = LogBeta.value(a, b);
+      double sd = Math.sqrt(a * b / (a + b + 1)) / (a + b);
+      for (int i = 0; i < points.length; i++) {
+        double from = edge(points, i);
+        double to = edge(points, i + 1);
+        double middle = (from + to) / 2;
+        boolean smooth = to - from < SMOOTH * Math.min(sd, Math.min(from, 1 - to));
+        double logMass =
+            smooth
+                ? (a - 1) * Math.log(middle)
+                    + (b - 1) * LogOdds.log1p(-middle)
+                    - logArea
+                    + Math.log(to - from)
+                : logBetween(from, to, a, b);
+        logs[i] = LogOdds.logSum(logs[i], logWeight + logMass);
+      }
     }
     return logs;
+  }
+
+  /** Returns where the rates that are nearest to a point begin. */
+  private static double edge(double[] points, int i) {
+    return i == 0 ? 0 : i == points.length ? 1 : (points[i - 1] + points[i]) / 2;
+  }
+
+  private static double logBetween(double from, double to, double a, double b) {
+    // Differences of the smaller tail keep their digits.
+    return RegularizedBeta.value(from, a, b) < 0.5
+        ? logDifference(logBelow(to, a, b), logBelow(from, a, b))
+        : logDifference(logAbove(from, a, b), logAbove(to, a, b));
   }
 
   private static double logDifference(double larger, double smaller) {

@@ -1,17 +1,34 @@
 package dev.credence.posterior;
 
+import java.util.stream.Stream;
 import org.apache.commons.numbers.gamma.LogGamma;
 
 /**
  * The continuous posterior's density over log-odds, relative to its peak.
  *
- * <p>Its log is a·log p + b·log(1 − p) + s·log q + f·log(1 − q), which is concave in p, so there is
- * one peak. Each term is taken as a ratio to its value at the peak; otherwise counts of 10^12 would
- * cancel every digit. Rates near 1 lose digits too, so callers mirror a peak above one half.
+ * <p>Its log is a·log p + b·log(1 − p) + s·log q + f·log(1 − q), and a term n·log(1 − q·share) for
+ * each group of waiting trials. That is concave in p, so there is one peak. Each term is taken as a
+ * ratio to its value at the peak; otherwise counts of 10^12 would cancel every digit. Rates near 1
+ * lose digits too, so callers mirror a peak above one half.
  */
 final class Density implements Curve {
-  /** The logs of p, 1 − p, q and 1 − q at some place, less their logs at the peak. */
-  record Logs(double p, double notP, double q, double notQ) {}
+  /**
+   * The logs of p, 1 − p, q and 1 − q at some place, less their logs at a peak, and p at that peak.
+   */
+  record Logs(double p, double notP, double q, double notQ, double peakRate) {}
+
+  /** A factor of the likelihood that is a power of a straight line in p. */
+  record Line(double power, double atZero, double atOne) {
+    double at(double p, double notP) {
+      return atZero * notP + atOne * p;
+    }
+
+    double slope() {
+      return atOne - atZero;
+    }
+  }
+
+  static final Line[] NO_LINES = {};
 
   private static final double LOG_ROOT_TWO_PI = 0.5 * Math.log(2 * Math.PI);
 
@@ -21,13 +38,14 @@ final class Density implements Curve {
   private final double failures;
   private final double falseAlarmRate;
   private final double missRate;
+  private final Line[] lines;
 
   /** How much q rises with p. */
   private final double gain;
 
   /**
-   * The Beta distribution with the same peak and the same curvature there. Under a perfect test it
-   * is this density.
+   * The Beta distribution with the same peak and the same curvature there. Under a perfect test,
+   * and with no trial waiting, it is this density.
    */
   private double likeA;
 
@@ -36,13 +54,29 @@ final class Density implements Curve {
   private final double peak;
   private final double peakRate;
 
+  static Density of(Prior.Beta prior, Likelihood seen, double falseAlarmRate, double missRate) {
+    Line[] lines = new Line[seen.waiting().size()];
+    for (int i = 0; i < lines.length; i++) {
+      Likelihood.Waiting group = seen.waiting().get(i);
+      lines[i] =
+          new Line(
+              group.trials(),
+              1 - group.share() * falseAlarmRate,
+              1 - group.share() * (1 - missRate));
+    }
+    return new Density(
+        prior.a(), prior.b(), seen.successes(), seen.failures(), falseAlarmRate, missRate, lines);
+  }
+
   Density(
       double a,
       double b,
       double successes,
       double failures,
       double falseAlarmRate,
-      double missRate) {
+      double missRate,
+      Line[] lines) {
+    this.lines = lines;
     // With no false alarms q is proportional to p, so successes just add to a; likewise for b.
     this.a = falseAlarmRate == 0 ? a + successes : a;
     this.b = missRate == 0 ? b + failures : b;
@@ -53,7 +87,7 @@ final class Density implements Curve {
     gain = 1 - falseAlarmRate - missRate;
     likeA = this.a;
     likeB = this.b;
-    if (this.successes + this.failures > 0) {
+    if (this.successes + this.failures > 0 || lines.length > 0) {
       fitPeak();
     }
     peak = Math.log(likeA / likeB);
@@ -79,6 +113,11 @@ final class Density implements Curve {
               + b / (notP * notP)
               + successes * overQ * overQ
               + failures * overNotQ * overNotQ;
+      for (Line line : lines) {
+        double over = line.slope() / line.at(p, notP);
+        slope += line.power * over;
+        bend += line.power * over * over;
+      }
       likeA = p * p * (bend * notP + slope);
       likeB = notP * notP * (bend * p - slope);
       double next = likeA / likeB;
@@ -98,7 +137,16 @@ final class Density implements Curve {
 
   /** Returns the density of 1 − p. */
   Density mirrored() {
-    return new Density(b, a, failures, successes, missRate, falseAlarmRate);
+    return new Density(
+        b,
+        a,
+        failures,
+        successes,
+        missRate,
+        falseAlarmRate,
+        Stream.of(lines)
+            .map(line -> new Line(line.power, /* atZero= */ line.atOne, /* atOne= */ line.atZero))
+            .toArray(Line[]::new));
   }
 
   double peak() {
@@ -111,8 +159,8 @@ final class Density implements Curve {
   }
 
   /**
-   * Returns the log of the area under a peak of height 1. Under inspection it is that of the Beta
-   * distribution like it.
+   * Returns the log of the area under a peak of height 1. It is that of the Beta distribution like
+   * this one.
    */
   double logWidth() {
     return LOG_ROOT_TWO_PI
@@ -136,6 +184,9 @@ final class Density implements Curve {
       logHeight +=
           successes * Math.log(falseAlarmRate + gain * peakRate)
               + failures * Math.log(missRate + gain * likeB / (likeA + likeB));
+    }
+    for (Line line : lines) {
+      logHeight += line.power * Math.log(line.at(peakRate, likeB / (likeA + likeB)));
     }
     return logHeight + logWidth();
   }
@@ -173,14 +224,15 @@ final class Density implements Curve {
             : -offset - Math.log(peakRate);
     double logP = offset + logNotP;
     if (gain == 1) {
-      return new Logs(logP, logNotP, 0, 0);
+      return new Logs(logP, logNotP, 0, 0, peakRate);
     }
     double rise = gain * peakRate * LogOdds.expm1(logP);
     return new Logs(
         logP,
         logNotP,
         logOfChange(rise / (falseAlarmRate + gain * peakRate)),
-        logOfChange(-rise / (missRate + gain * (1 - peakRate))));
+        logOfChange(-rise / (missRate + gain * (1 - peakRate))),
+        peakRate);
   }
 
   private static double logOfChange(double change) {
@@ -193,6 +245,12 @@ final class Density implements Curve {
 
   /** With another density's logs, this is the height relative to the one at that density's peak. */
   double logHeight(Logs logs) {
-    return a * logs.p + b * logs.notP + successes * logs.q + failures * logs.notQ;
+    double logHeight = a * logs.p + b * logs.notP + successes * logs.q + failures * logs.notQ;
+    double rise = lines.length == 0 ? 0 : logs.peakRate * LogOdds.expm1(logs.p);
+    for (Line line : lines) {
+      logHeight +=
+          line.power * logOfChange(rise * line.slope() / line.at(logs.peakRate, 1 - logs.peakRate));
+    }
+    return logHeight;
   }
 }

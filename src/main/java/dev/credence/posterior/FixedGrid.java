@@ -16,11 +16,13 @@ final class FixedGrid extends Grid {
   /** A point whose log weight is this far under the highest adds nothing to their sum. */
   private static final double NEGLIGIBLE_DEPTH = 30;
 
+  private final List<BigDecimal> points;
   private final Prior prior;
   private final double[] support;
   private final List<BigDecimal> reported;
   private final @Nullable List<BigInteger> exactPrior;
   private final double[] logPrior;
+  private final double[] yes;
   private final double[] logYes;
   private final double[] logNo;
 
@@ -29,15 +31,20 @@ final class FixedGrid extends Grid {
 
   FixedGrid(List<BigDecimal> points, Prior prior, Inspection inspection) {
     super(inspection);
+    this.points = points;
     this.prior = prior;
     List<Integer> ascending = ascendingOrder(points);
     support = ascending.stream().mapToDouble(i -> points.get(i).doubleValue()).toArray();
     reported = ascending.stream().map(points::get).map(inspection::reported).toList();
+    yes = reported.stream().mapToDouble(BigDecimal::doubleValue).toArray();
     logYes = reported.stream().mapToDouble(FixedGrid::log).toArray();
     logNo = reported.stream().mapToDouble(q -> log(BigDecimal.ONE.subtract(q))).toArray();
     if (prior instanceof Prior.Beta beta) {
       exactPrior = null;
       logPrior = BetaMass.logsAround(support, beta);
+    } else if (prior instanceof Prior.Mixed mixed) {
+      exactPrior = null;
+      logPrior = BetaMass.logsAround(support, mixed);
     } else {
       Discrete weights = weights(prior, points.size());
       exactPrior = ascending.stream().map(weights.weights()::get).toList();
@@ -49,16 +56,15 @@ final class FixedGrid extends Grid {
               + " followed by a failure would be impossible");
     }
     allowed =
-        indexes()
-            .filter(i -> Double.isFinite(logPrior[i]))
-            .mapToDouble(i -> reported.get(i).doubleValue())
-            .toArray();
+        indexes().filter(i -> Double.isFinite(logPrior[i])).mapToDouble(i -> yes[i]).toArray();
   }
 
-  private FixedGrid(FixedGrid other, double[] logPrior) {
+  private FixedGrid(FixedGrid other, Prior prior, double[] logPrior) {
     super(other);
     this.logPrior = logPrior;
-    prior = other.prior;
+    this.prior = prior;
+    points = other.points;
+    yes = other.yes;
     support = other.support;
     reported = other.reported;
     exactPrior = null;
@@ -108,9 +114,17 @@ final class FixedGrid extends Grid {
   }
 
   @Override
-  Posterior after(double successes, double failures) {
+  public Grid withPrior(Prior other) {
+    // A learned prior differs for every arm, so the work on the points is not done again for it.
+    return other instanceof Prior.Mixed mixed && allowed.length == support.length
+        ? new FixedGrid(this, mixed, BetaMass.logsAround(support, mixed))
+        : new FixedGrid(points, other, inspection);
+  }
+
+  @Override
+  public Posterior posterior(Likelihood likelihood) {
     double[] probs = new double[support.length];
-    double highest = logWeights(successes, failures, probs);
+    double highest = logWeights(likelihood, probs);
     for (int i = 0; i < probs.length; i++) {
       probs[i] = Math.exp(probs[i] - highest);
     }
@@ -118,10 +132,13 @@ final class FixedGrid extends Grid {
   }
 
   /** Fills in the log of prior times likelihood at each point, and returns the highest. */
-  private double logWeights(double successes, double failures, double[] logs) {
+  private double logWeights(Likelihood seen, double[] logs) {
     double highest = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < logs.length; i++) {
-      logs[i] = logPrior[i] + times(successes, logYes[i]) + times(failures, logNo[i]);
+      logs[i] = logPrior[i] + times(seen.successes(), logYes[i]) + times(seen.failures(), logNo[i]);
+      for (Likelihood.Waiting group : seen.waiting()) {
+        logs[i] += times(group.trials(), LogOdds.log1p(-yes[i] * group.share()));
+      }
       highest = Math.max(highest, logs[i]);
     }
     return highest;
@@ -130,12 +147,14 @@ final class FixedGrid extends Grid {
   /** A point that the prior rules out stays ruled out. */
   @Override
   Grid afterJump() {
+    Prior main = prior instanceof Prior.Mixed mixed ? mixed.heaviest() : prior;
     double[] wide =
-        prior instanceof Prior.Beta beta
+        main instanceof Prior.Beta beta
             ? BetaMass.logsAround(support, widened(beta))
             : new double[support.length];
     return new FixedGrid(
         this,
+        prior,
         indexes()
             .mapToDouble(i -> Double.isFinite(logPrior[i]) ? wide[i] : Double.NEGATIVE_INFINITY)
             .toArray());
@@ -169,18 +188,18 @@ final class FixedGrid extends Grid {
   }
 
   @Override
-  Posterior mixture(List<JumpFilter.Run> runs) {
+  public Posterior mixture(List<Part> parts) {
     double[] probs = new double[support.length];
     double[] own = new double[support.length];
-    for (JumpFilter.Run run : runs) {
-      double highest = ((FixedGrid) run.grid()).logWeights(run.successes(), run.failures(), own);
+    for (Part part : parts) {
+      double highest = ((FixedGrid) part.grid()).logWeights(part.likelihood(), own);
       double sum = 0;
       for (int i = 0; i < own.length; i++) {
         own[i] = own[i] > highest - NEGLIGIBLE_DEPTH ? Math.exp(own[i] - highest) : 0;
         sum += own[i];
       }
       for (int i = 0; i < probs.length; i++) {
-        probs[i] += run.probability() / sum * own[i];
+        probs[i] += part.probability() / sum * own[i];
       }
     }
     return new PointPosterior(support, Posterior.normalize(probs));

@@ -11,26 +11,28 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
    */
   private static final double POOR_FIT_DEVIANCE = 25;
 
+  /** One supposition about a rate, with its probability. */
+  public record Part(Grid grid, Likelihood likelihood, double probability) {}
+
+  final Inspection inspection;
   final double falseAlarmRate;
   final double missRate;
 
   Grid(Inspection inspection) {
+    this.inspection = inspection;
     falseAlarmRate = inspection.falseAlarmRate();
     missRate = inspection.missRate();
   }
 
   Grid(Grid other) {
+    inspection = other.inspection;
     falseAlarmRate = other.falseAlarmRate;
     missRate = other.missRate;
   }
 
   /** The rate is any number from 0 to 1. */
   public static Grid auto(Prior prior, Inspection inspection) {
-    if (prior instanceof Prior.Weighted) {
-      throw new IllegalArgumentException(
-          "prior weights need a fixed grid, with one point for each");
-    }
-    return new AutoGrid(prior instanceof Prior.Beta beta ? beta : new Prior.Beta(1, 1), inspection);
+    return new AutoGrid(prior, inspection);
   }
 
   /** The rate is one of these points. Prior weights go with the points in the order given. */
@@ -40,9 +42,20 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
 
   /** Returns the posterior after these counts, which may be fractions. */
   public final Posterior posterior(double successes, double failures) {
-    checkCounts(successes, failures);
-    return after(successes, failures);
+    return posterior(Likelihood.of(successes, failures));
   }
+
+  /** Returns the posterior after some trials, of which some may be waiting for their success. */
+  public abstract Posterior posterior(Likelihood likelihood);
+
+  /**
+   * Returns the weighted sum of some posteriors. Their grids may differ from this one only in their
+   * priors.
+   */
+  public abstract Posterior mixture(List<Part> parts);
+
+  /** Returns this grid with another prior. */
+  public abstract Grid withPrior(Prior prior);
 
   static void checkCounts(double successes, double failures) {
     if (!(successes >= 0 && failures >= 0 && Double.isFinite(successes + failures))) {
@@ -52,8 +65,6 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
     }
   }
 
-  abstract Posterior after(double successes, double failures);
-
   /** Returns this grid with the prior of a rate that has just jumped. */
   abstract Grid afterJump();
 
@@ -62,12 +73,6 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
    * change.
    */
   abstract double logEvidence(double successes, double failures);
-
-  /**
-   * Returns the weighted sum of the posteriors of some runs, on this grid or the one {@link
-   * #afterJump}.
-   */
-  abstract Posterior mixture(List<JumpFilter.Run> runs);
 
   /**
    * Returns a prior that spreads over the orders of magnitude around a prior's mean and above it.

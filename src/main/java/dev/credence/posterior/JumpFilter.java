@@ -70,6 +70,11 @@ public final class JumpFilter {
       return grid;
     }
 
+    /** Returns the time of the run's first step, or 0 if it supposes no jump. */
+    public long start() {
+      return start;
+    }
+
     /** Returns the successes since the run began. */
     public double successes() {
       return successes;
@@ -231,7 +236,18 @@ public final class JumpFilter {
 
   /** Returns the posterior of the rate at the last step. */
   public Posterior posterior() {
-    return setup.beforeJump.mixture(runs.stream().filter(run -> run.probability > UNSEEN).toList());
+    return setup.beforeJump.mixture(
+        likelyRuns().stream()
+            .map(
+                run ->
+                    new Grid.Part(
+                        run.grid, Likelihood.of(run.successes, run.failures), run.probability))
+            .toList());
+  }
+
+  /** Returns the runs that are likely enough to show in the posterior, oldest first. */
+  public List<Run> likelyRuns() {
+    return runs.stream().filter(run -> run.probability > UNSEEN).toList();
   }
 
   /**

@@ -22,4 +22,11 @@ final class LogOdds {
   static double expm1(double x) {
     return Math.abs(x) < 1e-4 ? x * (1 + x * (0.5 + x / 6)) : Math.exp(x) - 1;
   }
+
+  /** Returns log(e^a + e^b). */
+  static double logSum(double a, double b) {
+    double lower = Math.min(a, b);
+    double higher = Math.max(a, b);
+    return lower == Double.NEGATIVE_INFINITY ? higher : higher + log1p(Math.exp(lower - higher));
+  }
 }

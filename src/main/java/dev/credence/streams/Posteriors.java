@@ -7,7 +7,9 @@ import dev.credence.message.Decision;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
+import dev.credence.message.Ranking;
 import dev.credence.message.Request;
+import dev.credence.message.Snapshot;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
@@ -46,6 +48,14 @@ public final class Posteriors {
   /** Returns a partition's keys with a prefix that follow {@code after}, in UTF-8 order. */
   public List<String> keys(int partition, String prefix, @Nullable String after, int limit) {
     return queries.keys(partition, prefix, after, limit);
+  }
+
+  /**
+   * Returns up to 1,000 of a partition's arms, of the keys with a prefix, in some order and with no
+   * grids. Merge several partitions' by {@link Ranking#comparator}.
+   */
+  public List<Snapshot> ranking(int partition, String prefix, Ranking order, int limit) {
+    return queries.ranking(partition, prefix, order, limit);
   }
 
   /** Returns a partition's alerts that are firing, each as it was when it fired. */

@@ -65,6 +65,9 @@ final class Bed implements AutoCloseable {
       new EnumMap<>(Topic.class);
   private Configuration settings;
 
+  /** How many values that were sent without waiting Kafka has not confirmed. */
+  final AtomicInteger unwritten = new AtomicInteger();
+
   /** The port of the next instance. */
   int httpPort;
 
@@ -78,6 +81,10 @@ final class Bed implements AutoCloseable {
     producer =
         clients.producer(
             Map.of(
+                // With more, a new partition can turn away the first batch and take the second, and
+                // the first is then never written.
+                ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
+                1,
                 ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
                 600_000,
                 ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
@@ -207,7 +214,11 @@ final class Bed implements AutoCloseable {
 
   /** Sends a value with no key, and does not wait. */
   void sendRaw(String topic, int partition, byte @Nullable [] value) {
-    Future<?> unused = producer.send(new ProducerRecord<>(topic, partition, null, value));
+    unwritten.incrementAndGet();
+    Future<?> unused =
+        producer.send(
+            new ProducerRecord<>(topic, partition, null, value),
+            (written, failure) -> unwritten.addAndGet(failure == null ? -1 : 0));
   }
 
   /** Returns all the committed records of an output so far, in order within each partition. */

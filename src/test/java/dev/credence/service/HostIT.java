@@ -2,6 +2,7 @@ package dev.credence.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.credence.config.ModelBuilder;
 import dev.credence.config.Settings;
 import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Topic;
@@ -11,10 +12,12 @@ import dev.credence.message.Event;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
+import dev.credence.message.Ranking;
 import dev.credence.message.Reject;
 import dev.credence.message.Reward;
 import dev.credence.message.Snapshot;
 import dev.credence.streams.Credence;
+import dev.credence.streams.Posteriors;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,6 +107,38 @@ class HostIT {
   }
 
   @Test
+  void itLearnsItsPriorAcrossPartitions(@TempDir Path folder) {
+    try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
+      StreamsBuilder builder = new StreamsBuilder();
+      addCredence(
+          builder,
+          Settings.builder()
+              .name(bed.name)
+              .partitions(2)
+              .model("*", ModelBuilder::learnedPrior)
+              .build());
+      try (KafkaStreams streams =
+          new KafkaStreams(
+              builder.build(), config(bed.name, bed.servers, folder.resolve("host")))) {
+        streams.start();
+        bed.send(
+            IntStream.range(0, 50)
+                .mapToObj(
+                    line ->
+                        Observation.counted(
+                            "line" + line, line == 0 ? 0 : 10, line == 0 ? 2 : 1000))
+                .toArray(Event[]::new));
+        Bed.eventually(
+            () ->
+                assertThat(bed.read(Topic.SNAPSHOTS, Snapshot.class))
+                    .anyMatch(
+                        snapshot ->
+                            snapshot.key().equals("line0") && snapshot.estimate().mean() < 0.012));
+      }
+    }
+  }
+
+  @Test
   void itAnswersQueriesAndExpiresTrialsWithNoInterceptor(@TempDir Path folder) {
     try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
       StreamsBuilder builder = new StreamsBuilder();
@@ -146,6 +181,10 @@ class HostIT {
                     .history(HistoryQuery.of("k").withStep(Duration.ofDays(1))))
             .extracting(HistoryStep::successes)
             .containsExactly(1L);
+        Posteriors posteriors = credence.posteriors(streams);
+        assertThat(posteriors.ranking(posteriors.partitionOf("k"), "", Ranking.HIGHEST, 5))
+            .extracting(Snapshot::key)
+            .containsExactly("k");
         Bed.eventually(
             () ->
                 assertThat(bed.read(Topic.REJECTS, Reject.class))

@@ -82,6 +82,12 @@ class HttpIT {
           .contains("400", "from must be");
       assertThat(api.get("/v1/history?key=line&arm=b").statusCode()).isEqualTo(404);
       assertThat(api.json("/v1/model?key=line").at("/alerts/0/above").asDouble()).isEqualTo(0.02);
+      assertThat(api.json("/v1/ranking").findValuesAsText("key")).containsExactly("home", "line");
+      assertThat(api.json("/v1/ranking?order=lowest&limit=1").findValuesAsText("key"))
+          .containsExactly("line");
+      assertThat(api.json("/v1/ranking?prefix=h&order=lowest").findValuesAsText("arm"))
+          .containsExactly("a");
+      assertThat(api.get("/v1/ranking?order=best").body()).contains("400", "highest or lowest");
       assertThat(api.json("/v1/rejects").at("/rejects/0/reason").asText()).isEqualTo("bad-json");
       assertThat(api.get("/metrics").body())
           .contains(

@@ -119,6 +119,8 @@ final class Load implements AutoCloseable {
   void verify() throws InterruptedException {
     close();
     sendLastCounts();
+    Bed.eventually(
+        () -> assertThat(bed.unwritten).as("records that the test could not write").hasValue(0));
     bed.awaitCounts(sent);
     Bed.eventually(
         () ->

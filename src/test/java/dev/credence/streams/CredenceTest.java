@@ -1,10 +1,14 @@
 package dev.credence.streams;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
+import dev.credence.config.ModelBuilder;
 import dev.credence.config.Settings;
 import dev.credence.internal.topology.Driver;
+import dev.credence.kafka.CredenceSerdes;
 import dev.credence.message.Event;
 import dev.credence.message.Observation;
 import dev.credence.message.Reject;
@@ -55,6 +59,50 @@ class CredenceTest {
       driver.input("sales").pipeInput("2", "bought");
       assertThat(driver.output("counts", Serdes.String()).readKeyValuesToList())
           .containsExactly(KeyValue.pair("home", "1/2"));
+    }
+  }
+
+  /**
+   * Streams numbers it by the nodes before it, and under another name its contents would be lost.
+   */
+  @Test
+  void aUsersUnnamedStoreKeepsTheNameThatItHadUnderTheFirstRelease() {
+    StreamsBuilder builder = new StreamsBuilder();
+    Credence.addTo(builder, Settings.defaults(), builder.<String, Observation>stream("in"))
+        .snapshots()
+        .groupByKey()
+        .count();
+    assertThat(builder.build().describe().toString())
+        .contains("[KSTREAM-AGGREGATE-STATE-STORE-0000000015]");
+  }
+
+  @Test
+  void itLearnsItsPriorUnderTheTestDriver(@TempDir Path folder) {
+    StreamsBuilder builder = new StreamsBuilder();
+    KStream<String, Observation> events =
+        builder.stream("parts", Consumed.with(Serdes.String(), Serdes.String()))
+            .mapValues(
+                (line, parts) ->
+                    Observation.counted(line, Long.parseLong(parts) / 100, Long.parseLong(parts)));
+    Credence.addTo(
+            builder, Settings.builder().model("*", ModelBuilder::learnedPrior).build(), events)
+        .snapshots()
+        .to("rates", Produced.with(Serdes.String(), CredenceSerdes.snapshots()));
+    try (Driver driver = new Driver(builder, folder)) {
+      IntStream.range(0, 50)
+          .forEach(
+              line -> driver.input("parts").pipeInput("line" + line, line == 0 ? "2" : "1000"));
+      IntStream.range(0, 4)
+          .forEach(second -> driver.driver.advanceWallClockTime(Duration.ofSeconds(1)));
+      assertThat(
+              requireNonNull(
+                      driver
+                          .output("rates", CredenceSerdes.snapshots())
+                          .readKeyValuesToMap()
+                          .get("line0"))
+                  .estimate()
+                  .mean())
+          .isCloseTo(0.01, within(0.001));
     }
   }
 

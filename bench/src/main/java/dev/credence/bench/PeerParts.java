@@ -68,7 +68,8 @@ final class PeerParts {
     // The peers are spared keeping each key's event time.
     Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
     return JsonOutput.encode(
-        new Snapshot(key, null, "default", now, now, successes, trials, null, null, estimate));
+        new Snapshot(
+            key, null, "default", now, now, successes, trials, null, null, null, null, estimate));
   }
 
   private static Estimate estimate(long successes, long trials) {

@@ -39,6 +39,7 @@ final class ScaleBench {
                   "1g",
                   (name, jvm) -> {
                     if (workload == Workload.MANY_KEYS) {
+                      timeRanking(jvm.awaitPrinted("http://\\S+").group());
                       timeQueries(jvm.awaitPrinted("http://\\S+").group());
                     }
                     jvm.close();
@@ -59,6 +60,19 @@ final class ScaleBench {
                     }
                   });
       System.out.printf("  %,d %s: %s%n", count, unit, result);
+    }
+  }
+
+  /** The first call is timed too, since a ranking is seldom asked for often enough to be warm. */
+  private static void timeRanking(String url) throws IOException {
+    for (String query : List.of("", "order=lowest", "prefix=k12", "limit=1000")) {
+      long[] millis = new long[3];
+      for (int i = 0; i < millis.length; i++) {
+        long start = System.nanoTime();
+        HttpBench.call(url + "/v1/ranking?" + query, "");
+        millis[i] = (System.nanoTime() - start) / 1_000_000;
+      }
+      System.out.printf("    GET /v1/ranking?%s: %s ms%n", query, Arrays.toString(millis));
     }
   }
 

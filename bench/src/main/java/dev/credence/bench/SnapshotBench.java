@@ -26,15 +26,14 @@ import java.util.random.RandomGenerator;
  * The cost of one snapshot of a key with a full timeline, from its delta to its JSON, with no Kafka
  * or RocksDB.
  */
-final class SnapshotBench implements Outputs, EventSource {
+final class SnapshotBench {
   private static final int KEYS = 20;
   private static final int SECONDS = 3600;
 
   private final EventBatch batch;
   private final Shard shard;
   private final RandomGenerator random = new SplittableRandom(1);
-  private long now = Instant.parse("2026-03-01T00:00:00Z").toEpochMilli();
-  private long bytes;
+  private final Sink sink = new Sink();
 
   private SnapshotBench(String model) {
     Rules rules =
@@ -42,7 +41,15 @@ final class SnapshotBench implements Outputs, EventSource {
                 "models: [{match: '*', prior: {mean: 0.01, strength: 200}, " + model + "}]")
             .rules();
     batch = new EventBatch(rules);
-    shard = new Shard(rules, 1, new HeapTable(), new HeapTable(), Long.MAX_VALUE, this, now);
+    shard =
+        new Shard(
+            rules,
+            new Shard.Place(0, 1, (partition, lesson) -> {}),
+            new HeapTable(),
+            new HeapTable(),
+            Long.MAX_VALUE,
+            sink,
+            sink.now);
   }
 
   static void run() {
@@ -54,6 +61,14 @@ final class SnapshotBench implements Outputs, EventSource {
       System.out.printf(
           "  %-52s all: %s; adaptive: %s%n",
           feature, measure(feature + ", memory: all"), measure(feature + ", memory: adaptive"));
+    }
+    for (String model :
+        List.of(
+            "memory: all",
+            "memory: adaptive",
+            "prior: learned",
+            "prior: learned, memory: adaptive")) {
+      System.out.printf("  %-52s %s%n", "late clicks, " + model, LateClicksBench.measure(model));
     }
   }
 
@@ -71,13 +86,14 @@ final class SnapshotBench implements Outputs, EventSource {
   }
 
   private String liveHour() {
-    bytes = 0;
+    sink.bytes = 0;
     long start = System.nanoTime();
     for (int second = 0; second < SECONDS; second++) {
       tick(Duration.ofSeconds(1), 1);
     }
     return "%.0f µs, %d bytes"
-        .formatted((System.nanoTime() - start) / 1e3 / (SECONDS * KEYS), bytes / (SECONDS * KEYS));
+        .formatted(
+            (System.nanoTime() - start) / 1e3 / (SECONDS * KEYS), sink.bytes / (SECONDS * KEYS));
   }
 
   private void tick(Duration time, int parts) {
@@ -85,48 +101,55 @@ final class SnapshotBench implements Outputs, EventSource {
       batch.add(
           Observation.counted(
               "line-" + key, random.doubles(parts).filter(u -> u < 0.02).count(), parts),
-          this,
-          now);
+          sink,
+          sink.now);
     }
     batch.drain(
         1,
-        (partition, deltas) -> shard.accept(deltas, now, now, Progress.COMPLETE, () -> true),
+        (partition, deltas) ->
+            shard.accept(deltas, sink.now, sink.now, Progress.COMPLETE, () -> true),
         (partition, trials) -> {});
-    now += time.toMillis();
-    shard.publishDue(now, Progress.COMPLETE, Progress.COMPLETE, () -> true);
+    sink.now += time.toMillis();
+    shard.publishDue(sink.now, Progress.COMPLETE, Progress.COMPLETE, () -> true);
   }
 
-  @Override
-  public void snapshot(String key, String arm, Snapshot snapshot) {
-    bytes += JsonOutput.encode(snapshot).length;
-  }
+  /** Encodes and counts the snapshots, and keeps the time. */
+  static final class Sink implements Outputs, EventSource {
+    long now = Instant.parse("2026-03-01T00:00:00Z").toEpochMilli();
+    long bytes;
 
-  @Override
-  public void weights(String key, Weights weights) {}
+    @Override
+    public void snapshot(String key, String arm, Snapshot snapshot) {
+      bytes += JsonOutput.encode(snapshot).length;
+    }
 
-  @Override
-  public void decision(Decision decision, byte[] headers) {}
+    @Override
+    public void weights(String key, Weights weights) {}
 
-  @Override
-  public void alert(Alert alert) {}
+    @Override
+    public void decision(Decision decision, byte[] headers) {}
 
-  @Override
-  public void reject(Reject reject) {
-    throw new IllegalStateException(reject.message());
-  }
+    @Override
+    public void alert(Alert alert) {}
 
-  @Override
-  public long timestamp() {
-    return now;
-  }
+    @Override
+    public void reject(Reject reject) {
+      throw new IllegalStateException(reject.message());
+    }
 
-  @Override
-  public Origin origin() {
-    return new Origin("bench", 0, 0);
-  }
+    @Override
+    public long timestamp() {
+      return now;
+    }
 
-  @Override
-  public byte[] packedHeaders() {
-    return new byte[0];
+    @Override
+    public Origin origin() {
+      return new Origin("bench", 0, 0);
+    }
+
+    @Override
+    public byte[] packedHeaders() {
+      return new byte[0];
+    }
   }
 }

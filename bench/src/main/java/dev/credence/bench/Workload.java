@@ -20,6 +20,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 enum Workload {
   FEW_KEYS(1000, 100_000_000, 30_000_000),
   MANY_KEYS(1_000_000, 20_000_000, 6_000_000),
+  MANY_KEYS_LEARNED(1_000_000, 20_000_000, 6_000_000),
   ONE_KEY(1, 100_000_000, 30_000_000),
   CLICKS(1000, 10_000_000, 2_000_000);
 
@@ -56,12 +57,19 @@ enum Workload {
 
   List<Contender> contenders() {
     return Arrays.stream(Contender.values())
-        .filter(contender -> this != CLICKS || contender != Contender.FLINK)
+        .filter(
+            contender ->
+                this == MANY_KEYS_LEARNED
+                    ? contender == Contender.CREDENCE
+                    : (this != CLICKS || contender != Contender.FLINK))
         .toList();
   }
 
-  /** Returns Credence's settings, which only say where the input is. */
+  /** Returns Credence's settings, which say no more than the workload needs. */
   String settings() {
+    if (this == MANY_KEYS_LEARNED) {
+      return MANY_KEYS.settings() + "\nmodels: [{match: '*', prior: learned}]";
+    }
     return this != CLICKS
         ? "inputs: [{topic: events}]"
         : """

@@ -39,7 +39,15 @@ final class Processing implements AutoCloseable {
         CredenceTopology.service(
             builder, settings, topic -> clients.assignments().held().contains(topic));
     streams = new Clients(settings).open(() -> new KafkaStreams(builder.build(), config, clients));
-    streams.setUncaughtExceptionHandler(new FailurePolicy(notices, this::fail));
+    streams.setUncaughtExceptionHandler(
+        new FailurePolicy(
+            notice -> {
+              // Threads that a restart cuts off fail as they go, which is no news.
+              if (!restartWanted) {
+                notices.accept(notice);
+              }
+            },
+            this::fail));
     streams.setStateListener(
         (now, before) -> {
           if (now == KafkaStreams.State.RUNNING) {

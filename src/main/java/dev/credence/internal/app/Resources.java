@@ -37,7 +37,7 @@ public final class Resources implements AutoCloseable {
     }
     try (resources) {
       job.run(resources);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | ExceptionInInitializerError e) {
       // A job whose parts are closed under it fails in any number of ways, and none is news.
       if (!resources.processIsEnding) {
         throw e;

@@ -1,9 +1,7 @@
 package dev.credence.internal.attribution;
 
-import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.ingest.AttributedChange;
 import dev.credence.internal.ingest.Change;
-import dev.credence.internal.ingest.DeltaSums;
 import dev.credence.internal.ingest.EventBatch;
 import dev.credence.internal.ingest.ForgetNotice;
 import dev.credence.internal.ingest.ShuffleBatch;
@@ -16,9 +14,7 @@ import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
 import dev.credence.message.Reject;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -76,17 +72,9 @@ public final class Attributor {
   }
 
   public List<Change> match(List<TrialEvent> trialEvents, long now) {
-    List<Change> changes = new ArrayList<>();
-    Map<Long, DeltaSums> byReadOrder = new HashMap<>();
-    TrialRow.Counter counter =
-        (trial, successes, trials) ->
-            byReadOrder
-                .computeIfAbsent(
-                    trial.readOrder(),
-                    readOrder -> new DeltaSums(rules, Detail.SERVICE, readOrder, changes))
-                .add(trial.key(), trial.arm(), successes, trials, trial.time(), now);
+    TrialDeltas deltas = new TrialDeltas(rules, trialEvents, now);
     for (TrialEvent event : trialEvents) {
-      if (!store.add(event, now, counter)) {
+      if (!store.add(event, now, deltas)) {
         rejectForRoom(event);
       }
     }
@@ -94,7 +82,7 @@ public final class Attributor {
     if (nextExpiry == NEVER) {
       findNextExpiry();
     }
-    return changes;
+    return deltas.changes();
   }
 
   /** Returns how many trials and rewards are being kept. */

@@ -17,9 +17,15 @@ final class TrialRow {
   /** This limit keeps a row under 1 MB, and the work for one event small. */
   static final int MOST_ENTRIES = 500;
 
+  private static final long NEVER = Long.MAX_VALUE;
+
   /** Takes what an event adds to the counts. */
   interface Counter {
-    void count(TrialEvent.Trial trial, long successes, long trials);
+    /** Counts a trial, with the outcome that it came with. */
+    void countTrial(TrialEvent.Trial trial);
+
+    /** Turns a failure into a success, which came at this time. */
+    void countReward(TrialEvent.Trial trial, long time);
   }
 
   /** What became of an event. */
@@ -110,8 +116,10 @@ final class TrialRow {
           entries.set(i, entries.get(i).withDuplicateAt(trial.time()));
           changed = true;
         }
-        if (meetRewards(known, entries.get(i)) || trial.success()) {
-          flip(i, known, counter);
+        long succeededAt =
+            Math.min(meetRewards(known, entries.get(i)), trial.success() ? trial.time() : NEVER);
+        if (succeededAt != NEVER) {
+          flip(i, known, succeededAt, counter);
         }
         return Result.ABSORBED;
       }
@@ -119,24 +127,30 @@ final class TrialRow {
     if (entries.size() >= MOST_ENTRIES) {
       return Result.NO_ROOM;
     }
-    boolean success = meetRewards(trial, new Entry(block, trial)) || trial.success();
-    counter.count(trial, success ? 1 : 0, 1);
-    return keep(success ? trial.succeeded() : trial, block);
+    long rewardedAt = meetRewards(trial, new Entry(block, trial));
+    counter.countTrial(trial);
+    if (rewardedAt != NEVER && !trial.success()) {
+      counter.countReward(trial, rewardedAt);
+    }
+    return keep(rewardedAt != NEVER ? trial.succeeded() : trial, block);
   }
 
-  /** Shows a trial to the rewards that are waiting. Returns true if any of them matches it. */
-  private boolean meetRewards(TrialEvent.Trial trial, Entry entry) {
-    boolean matched = false;
+  /**
+   * Shows a trial to the rewards that are waiting. Returns the time of the first that matches it,
+   * if any does.
+   */
+  private long meetRewards(TrialEvent.Trial trial, Entry entry) {
+    long first = NEVER;
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).event instanceof TrialEvent.PendingReward reward
           && reward.names(trial)
           && !isSpent(reward, entries.get(i).block, trial)) {
         long delay = entry.delayOf(reward);
-        matched |= attribution.matches(delay);
+        first = attribution.matches(delay) ? Math.min(first, reward.time()) : first;
         replace(i, attribution.matches(delay) ? reward.withMatch() : reward.withMiss(delay));
       }
     }
-    return matched;
+    return first;
   }
 
   private Result addReward(TrialEvent.PendingReward arrived, long block, Counter counter) {
@@ -145,7 +159,7 @@ final class TrialRow {
       if (entries.get(i).event instanceof TrialEvent.Trial trial && reward.names(trial)) {
         long delay = entries.get(i).delayOf(reward);
         if (attribution.matches(delay)) {
-          flip(i, trial, counter);
+          flip(i, trial, reward.time(), counter);
           reward = reward.withMatch();
         } else {
           reward = reward.withMiss(delay);
@@ -174,10 +188,10 @@ final class TrialRow {
         && forgotten.since(trial.key(), trial.arm(), reward.writtenAt());
   }
 
-  private void flip(int index, TrialEvent.Trial trial, Counter counter) {
+  private void flip(int index, TrialEvent.Trial trial, long time, Counter counter) {
     if (!trial.success()) {
       replace(index, trial.succeeded());
-      counter.count(trial, 1, 0);
+      counter.countReward(trial, time);
     }
   }
 

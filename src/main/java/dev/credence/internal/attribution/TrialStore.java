@@ -48,7 +48,7 @@ final class TrialStore {
   private final IdIndex index;
   private final List<Entry> openBlock = new ArrayList<>();
   private final long openedAt;
-  private final long firstOwnBlock;
+
   private long size;
 
   TrialStore(
@@ -63,7 +63,7 @@ final class TrialStore {
     blocks = new StoredQueue(table, Section.ARRIVALS);
     index = new IdIndex(heapBudget);
     openedAt = now;
-    firstOwnBlock = blocks.next();
+
     for (long block = blocks.first(); block < blocks.next(); block++) {
       for (Entry entry : entriesOf(block)) {
         // Nothing but the index can find a lone trial.
@@ -79,7 +79,7 @@ final class TrialStore {
     List<Long> candidates = index.blocksOf(id);
     boolean isNew = candidates.isEmpty() && index.isComplete();
     if (isNew && event instanceof TrialEvent.Trial trial && index.add(id, blocks.next(), false)) {
-      counter.count(trial, trial.success() ? 1 : 0, 1);
+      counter.countTrial(trial);
       append(new Entry(id, trial), now);
       return true;
     }
@@ -140,7 +140,7 @@ final class TrialStore {
     }
     long written = new Unpacker(Format.TRIAL_BLOCK, blocks.get(blocks.first())).number();
     // A block that a fast clock dated would otherwise hold up the expiry of all that follow it.
-    return OptionalLong.of(blocks.first() < firstOwnBlock ? Math.min(written, openedAt) : written);
+    return OptionalLong.of(blocks.firstIsInherited() ? Math.min(written, openedAt) : written);
   }
 
   /** Drops the oldest block, and reports the rewards in it that never found a trial. */

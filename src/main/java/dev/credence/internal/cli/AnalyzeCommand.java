@@ -6,6 +6,7 @@ import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.file.EventFile;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.input.EventKind;
+import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.options.ConfigOption;
 import dev.credence.internal.options.FileOptions;
@@ -17,6 +18,7 @@ import dev.credence.internal.terminal.FileReading;
 import dev.credence.internal.terminal.Report;
 import dev.credence.internal.terminal.Terminal;
 import dev.credence.message.Observation;
+import dev.credence.message.Ranking;
 import dev.credence.posterior.Goal;
 import java.io.IOException;
 import java.time.Instant;
@@ -53,6 +55,19 @@ final class AnalyzeCommand implements Callable<Integer> {
   private @Nullable Goal goal;
 
   @Option(
+      names = "--prior",
+      paramLabel = "PRIOR",
+      description =
+          "uniform, or learned: sparse keys and arms borrow from the others (default: the model's prior, or uniform).")
+  private @Nullable String prior;
+
+  @Option(
+      names = "--sort",
+      paramLabel = "ORDER",
+      description = "highest or lowest: list the arms by the near end of their interval.")
+  private @Nullable Ranking sort;
+
+  @Option(
       names = "--rewards",
       paramLabel = "FILE",
       description = "Rewards for the trials that have ids.")
@@ -75,8 +90,7 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Rules configured = config.load().rules();
-    Rules rules = goal == null ? configured : configured.withGoal(goal);
+    Rules rules = rules();
     Report.Kind kind =
         requireNonNullElse(
             print,
@@ -86,6 +100,9 @@ final class AnalyzeCommand implements Callable<Integer> {
     }
     if (exact && kind != Report.Kind.SNAPSHOTS) {
       throw new IllegalArgumentException("--exact goes with --print snapshots");
+    }
+    if (sort != null && kind != Report.Kind.TABLE && kind != Report.Kind.SNAPSHOTS) {
+      throw new IllegalArgumentException("--sort goes with the table, or with --print snapshots");
     }
     long now = System.currentTimeMillis();
     Report report = new Report(kind, exact, options.skipBad, rules, terminal);
@@ -102,10 +119,12 @@ final class AnalyzeCommand implements Callable<Integer> {
     }
     if (kind == Report.Kind.HISTORY) {
       analysis.history(each -> terminal.print(JsonOutput.encode(each)));
+    } else if (sort != null && kind == Report.Kind.SNAPSHOTS) {
+      analysis.publishRanked(sort);
     } else {
       analysis.publish();
     }
-    report.finish(analysis::belief);
+    report.finish(analysis::belief, sort);
     if (!anyTime && kind == Report.Kind.HISTORY) {
       terminal.say(
           "No row has a time, so all of them count as happening now. Name the column with --time.");
@@ -115,6 +134,20 @@ final class AnalyzeCommand implements Callable<Integer> {
           "No row has a time, so the model's memory had no effect. Name the column with --time.");
     }
     return 0;
+  }
+
+  private Rules rules() throws IOException {
+    Rules rules = config.load().rules();
+    rules = goal == null ? rules : rules.withGoal(goal);
+    if (prior == null) {
+      return rules;
+    }
+    if (!prior.equalsIgnoreCase("learned") && !prior.equalsIgnoreCase("uniform")) {
+      throw new IllegalArgumentException(
+          "--prior must be learned or uniform; any other goes in a model of the settings");
+    }
+    return rules.withPrior(
+        prior.equalsIgnoreCase("learned") ? Model.PriorKind.LEARNED : Model.PriorKind.STATED);
   }
 
   private void read(String name, EventFile format, Analysis analysis) throws IOException {

@@ -7,7 +7,6 @@ import dev.credence.internal.settings.Configuration;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +24,6 @@ import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
@@ -104,10 +102,9 @@ public final class Cluster {
     create(missing(), notices);
     // Another instance may have created some of them a moment ago.
     offsets.awaitLeaders(TopicPlan.stateTopics(settings));
-    Map<Position.Key, Position> state = new HashMap<>(StartingPositions.ofState(settings, offsets));
-    state.values().removeIf(position -> position.topicId().equals(Uuid.ONE_UUID));
+
     return new StartingPositions(settings, offsets, new PositionLog(settings, offsets))
-        .record(state);
+        .record(StartingPositions.ofState(settings, offsets));
   }
 
   /** Returns for how long every changelog keeps the record of a deletion. */

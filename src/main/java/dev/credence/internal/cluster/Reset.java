@@ -120,7 +120,16 @@ public final class Reset {
     Positions positions = log.readAll();
     log.write(answered(positions, offsets));
     if (positions.stateTopics().isEmpty()) {
-      log.write(StartingPositions.ofState(settings, offsets));
+      // A topic that is missing gets an id that no topic has, so that a start is refused until the
+      // reset is done.
+      Map<Position.Key, Position> state =
+          new HashMap<>(StartingPositions.ofState(settings, offsets));
+      internalTopics()
+          .forEach(
+              topic ->
+                  state.putIfAbsent(
+                      StartingPositions.stateKey(topic), new Position(Uuid.ONE_UUID, 0)));
+      log.write(state);
     }
     // Counts first, so that a reset which stops half-way cannot lead to counting twice.
     admin
@@ -148,7 +157,7 @@ public final class Reset {
         .forEach(this::writeTombstones);
     Stream.of(settings.topic(Topic.ALERTS)).filter(topics::contains).forEach(this::resolveAlerts);
     // Until this last step a start is refused, since the topics of the recorded state are gone.
-    log.delete(StartingPositions.ofState(settings, offsets).keySet().stream());
+    log.delete(internalTopics().stream().map(StartingPositions::stateKey));
   }
 
   /** Returns how far the inputs have been read, in this run or before an earlier reset. */

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -45,19 +44,16 @@ record StartingPositions(Configuration settings, Offsets offsets, PositionLog lo
     return new Positions(all);
   }
 
-  /** Names the topics that hold the state now. One that is missing gets an id that no topic has. */
+  /** Names the topics that hold the state now. */
   static Map<Position.Key, Position> ofState(Configuration settings, Offsets offsets) {
-    Map<String, TopicDescription> existing = offsets.existing(TopicPlan.stateTopics(settings));
-    return TopicPlan.stateTopics(settings).stream()
+    return offsets.existing(TopicPlan.stateTopics(settings)).values().stream()
         .collect(
             Collectors.toMap(
-                name -> new Position.Key(Position.Kind.STATE, new TopicPartition(name, 0)),
-                name ->
-                    new Position(
-                        existing.containsKey(name)
-                            ? requireNonNull(existing.get(name)).topicId()
-                            : Uuid.ONE_UUID,
-                        0)));
+                topic -> stateKey(topic.name()), topic -> new Position(topic.topicId(), 0)));
+  }
+
+  static Position.Key stateKey(String topic) {
+    return new Position.Key(Position.Kind.STATE, new TopicPartition(topic, 0));
   }
 
   /** Kafka's own "latest" would also skip whatever arrives before the first commit. */

@@ -60,7 +60,7 @@ public final class Choices {
       levels =
           List.copyOf(
               requireNonNull(
-                      posteriorCache.of(state.model(), state.beliefOfAll()).estimate().levels())
+                      posteriorCache.of(state.model(), state.beliefs().ofAll()).estimate().levels())
                   .values());
     }
     List<Choice> choices = new ArrayList<>();

@@ -18,13 +18,15 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Answers requests. A key's weights are worked out again only once the key has changed. */
+/**
+ * Answers requests. A key's weights are worked out again only once the key or its pool has changed.
+ */
 public final class Decider {
   private static final int MOST_CHOICES_REMEMBERED = 20_000;
 
   private record Options(String key, @Nullable List<String> arms) {}
 
-  private record Prepared(long version, Picker picker) {}
+  private record Prepared(long stamp, long epoch, Picker picker) {}
 
   private final long seed;
   private final Choices choices;
@@ -40,12 +42,15 @@ public final class Decider {
     choices = new Choices(posteriorCache);
   }
 
-  /** Throws {@link BadInput} if the request has nothing to choose among. */
+  /**
+   * Takes the key's stamp and its pool's epoch. Throws {@link BadInput} if the request has nothing
+   * to choose among.
+   */
   public Decision decide(
-      Request request, long version, Function<String, KeyState> loader, long now) {
+      Request request, long stamp, long epoch, Function<String, KeyState> loader, long now) {
     Options options = new Options(request.key(), request.arms());
     Prepared known = prepared.getIfPresent(options);
-    if (known == null || known.version != version) {
+    if (known == null || known.stamp != stamp || known.epoch != epoch) {
       known = prepare(options, loader.apply(request.key()));
     }
     return draw(request, known.picker, "request", now);
@@ -64,7 +69,8 @@ public final class Decider {
               .formatted(BadInput.quote(state.key())));
     }
 
-    Prepared fresh = new Prepared(state.version(), new Picker(seed, state.key(), weighed));
+    Prepared fresh =
+        new Prepared(state.stamp(), state.pool().epoch(), new Picker(seed, state.key(), weighed));
     prepared.put(options, fresh);
     return fresh;
   }

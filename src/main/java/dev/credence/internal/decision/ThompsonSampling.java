@@ -43,19 +43,22 @@ final class ThompsonSampling {
     this.policy = policy;
     this.arms = arms;
     List<Belief> beliefs = arms.stream().map(state::belief).toList();
-    List<Counts> counts = beliefs.stream().map(Belief::counts).toList();
+    List<Counts> counts = beliefs.stream().map(Belief::settled).toList();
     posteriors =
         beliefs.stream().map(belief -> posteriorCache.posterior(state.model(), belief)).toList();
     standings = Standing.among(posteriors, policy.goal());
 
-    Counts key = state.inUse();
+    Counts key =
+        state.arms().stream()
+            .map(arm -> state.belief(arm.name()).settled())
+            .reduce(Counts.NONE, Counts::plus);
     double rarer = Math.min(key.successes(), key.failures());
     untriedAreNew = rarer >= OUTCOMES_OF_A_KNOWN_RATE;
     for (int i = 0; i < arms.size(); i++) {
       boolean hasEnough =
           untriedAreNew
               ? counts.get(i).trials() * rarer >= OUTCOMES_OF_A_TRIED_ARM * key.trials()
-              : !state.model().isMostlyPrior(counts.get(i));
+              : !beliefs.get(i).isMostlyPrior(state.model());
       tried.set(i, hasEnough || !policy.limitsNewArms());
     }
   }

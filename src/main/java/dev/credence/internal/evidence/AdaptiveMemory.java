@@ -12,6 +12,7 @@ import dev.credence.internal.timeline.Step;
 import dev.credence.message.Counts;
 import dev.credence.posterior.JumpFilter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -41,16 +42,17 @@ final class AdaptiveMemory {
 
   private AdaptiveMemory() {}
 
-  static Belief belief(KeyState state, ArmState arm) {
+  static Belief belief(KeyState state, ArmState arm, Pending pending) {
     return belief(
         state,
         List.of(state.key(), arm.name()),
         arm.past(Resolution.TIERED, state.clock()),
-        arm.faded());
+        arm.faded(),
+        pending);
   }
 
   /** Returns the belief that all the arms of a key give together. It must have some. */
-  static Belief beliefOfAll(KeyState state) {
+  static Belief beliefOfAll(KeyState state, Pending pending) {
     List<ArmState> arms = state.arms();
     List<Step> steps = new ArrayList<>();
     arms.forEach(arm -> steps.addAll(arm.unmerged()));
@@ -63,17 +65,20 @@ final class AdaptiveMemory {
         state,
         List.of(state.key()),
         past,
-        arms.stream().map(ArmState::faded).reduce(Counts.NONE, Counts::plus));
+        arms.stream().map(ArmState::faded).reduce(Counts.NONE, Counts::plus),
+        pending);
   }
 
-  private static Belief belief(KeyState state, List<String> name, Past past, Counts faded) {
+  private static Belief belief(
+      KeyState state, List<String> name, Past past, Counts faded, Pending pending) {
     Step last = past.steps().isEmpty() ? past.undated() : past.steps().get(past.steps().size() - 1);
     // A lone step leaves no time for a jump, and keys with the same counts can share a posterior.
     if (past.steps().size() == 1 && past.undated().trials() == 0 && last.time() == state.clock()) {
-      return Belief.of(new Counts((double) last.successes(), (double) last.trials()));
+      return Belief.of(state.model().grid(), last.counts(), pending);
     }
-    JumpFilter filter = filter(state.model(), name, past, faded);
-    return Belief.of(last.time() < state.clock() ? filter.after(state.clock(), 0, 0) : filter);
+    JumpFilter filter = filter(state.model(), name, past, faded, pending);
+    return Belief.of(
+        last.time() < state.clock() ? filter.after(state.clock(), 0, 0) : filter, pending);
   }
 
   /**
@@ -82,18 +87,22 @@ final class AdaptiveMemory {
    * @param name tells this past from others in the cache
    * @param faded how much of the undated counts an earlier memory had let go of
    */
-  static JumpFilter filter(Model model, List<String> name, Past past, Counts faded) {
+  static JumpFilter filter(
+      Model model, List<String> name, Past past, Counts faded, Pending pending) {
     double trials = Math.max(0, past.undated().trials() - faded.trials());
     double successes =
         Math.max(0, Math.min(trials, past.undated().successes() - faded.successes()));
     JumpFilter start = ((Memory.Adaptive) model.memory()).start();
     List<Step> steps = past.steps();
-    long[] hashes =
-        hashes(
-            steps,
-            mix(
-                mix(model.fingerprint(), Double.doubleToLongBits(successes)),
-                Double.doubleToLongBits(trials)));
+    // With the plain counts, rewards that are still to come would seem a jump downwards.
+    Counts[] settled = new Counts[steps.size()];
+    Arrays.setAll(
+        settled,
+        i ->
+            pending
+                .between(i == 0 ? 0 : steps.get(i - 1).time(), steps.get(i).time())
+                .settle(steps.get(i).counts()));
+    long[] hashes = hashes(steps, settled, mix(mix(model.fingerprint(), successes), trials));
 
     boolean remembered = steps.size() >= FEWEST_STEPS_REMEMBERED;
     List<Checkpoint> checkpoints =
@@ -111,7 +120,11 @@ final class AdaptiveMemory {
             : checkpoints.get(checkpoints.size() - 1);
     JumpFilter filter = from.filter;
     for (int done = from.steps + 1; done <= steps.size(); done++) {
-      filter = after(filter, steps.get(done - 1));
+      filter =
+          filter.after(
+              steps.get(done - 1).time(),
+              settled[done - 1].successes(),
+              settled[done - 1].failures());
       if (remembered && isWorthKeeping(done, steps.size())) {
         checkpoints.add(new Checkpoint(done, hashes[done], filter));
       }
@@ -121,11 +134,6 @@ final class AdaptiveMemory {
       BY_ARM.put(name, checkpoints);
     }
     return filter;
-  }
-
-  static JumpFilter after(JumpFilter filter, Step step) {
-    return filter.after(
-        step.time(), (double) step.successes(), (double) (step.trials() - step.successes()));
   }
 
   /**
@@ -141,14 +149,24 @@ final class AdaptiveMemory {
   }
 
   /** Returns a hash of the first n steps, for every n. */
-  private static long[] hashes(List<Step> steps, long seed) {
+  private static long[] hashes(List<Step> steps, Counts[] settled, long seed) {
     long[] hashes = new long[steps.size() + 1];
     hashes[0] = seed;
     for (int i = 0; i < steps.size(); i++) {
-      Step step = steps.get(i);
-      hashes[i + 1] = mix(mix(mix(hashes[i], step.time()), step.successes()), step.trials());
+      hashes[i + 1] =
+          mix(
+              mix(mix(hashes[i], steps.get(i).time()), settled[i].successes()),
+              settled[i].trials());
     }
     return hashes;
+  }
+
+  /**
+   * The bytes are reversed because a whole number's low bits are all zero, and a product spreads
+   * only those.
+   */
+  private static long mix(long hash, double value) {
+    return mix(hash, Long.reverseBytes(Double.doubleToLongBits(value)));
   }
 
   private static long mix(long hash, long value) {

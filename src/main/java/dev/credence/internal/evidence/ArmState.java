@@ -2,7 +2,9 @@ package dev.credence.internal.evidence;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Memory;
+import dev.credence.internal.model.Model;
 import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
 import dev.credence.internal.timeline.Past;
@@ -11,6 +13,7 @@ import dev.credence.internal.timeline.Step;
 import dev.credence.internal.timeline.StoredTimeline;
 import dev.credence.internal.timeline.Timeline;
 import dev.credence.message.Counts;
+import dev.credence.message.Estimate;
 import dev.credence.posterior.JumpFilter;
 import java.util.List;
 import java.util.function.Consumer;
@@ -38,6 +41,17 @@ public final class ArmState {
 
   /** The time of the newest observation that the first release counted, or 0. */
   private long undatedAt;
+
+  /** The counts of the trials with ids, for as long as their rewards can come. */
+  private @Nullable Timeline young;
+
+  /**
+   * The mean of the last snapshot, where that can move with no new evidence; otherwise not a
+   * number.
+   */
+  private float publishedMean = Float.NaN;
+
+  private boolean publishedMaturing;
 
   private List<FiringAlert> firing = List.of();
   private boolean published;
@@ -72,8 +86,42 @@ public final class ArmState {
     return changed;
   }
 
-  void markChanged() {
+  public void markChanged() {
     changed = true;
+  }
+
+  /**
+   * Returns true if the last snapshot is out of date, though the arm's own evidence may be the
+   * same.
+   */
+  public boolean hasMoved(Belief belief, Estimate estimate) {
+    return belief.isMaturing() != publishedMaturing
+        || Math.abs((float) estimate.mean() - publishedMean) > estimate.sd() / 4;
+  }
+
+  /** Notes the snapshot that has gone out. */
+  public void markPublished(Model model, Belief belief, Estimate estimate) {
+    publishedMaturing = belief.isMaturing();
+    publishedMean = publishedMaturing || model.learnsPrior() ? (float) estimate.mean() : Float.NaN;
+  }
+
+  /** Returns true if the posterior can change as time passes. */
+  public boolean canMature(Pool pool) {
+    return publishedMaturing || (young != null && pool.delays() != null);
+  }
+
+  /** Returns a new list of the steps of the trials with ids, as they are held. */
+  List<Step> youngSteps() {
+    return young == null ? List.of() : young.unmerged();
+  }
+
+  /** Lets go of the steps whose rewards can no longer come. */
+  public void dropMatured(long readTo, long window) {
+    if (young != null) {
+      List<Step> left = Resolution.YOUNG.merge(young.unmerged(), readTo);
+      left.removeIf(step -> step.time() <= readTo - window);
+      young = left.isEmpty() ? null : Timeline.of(left);
+    }
   }
 
   /** Returns true if the arm differs from its stored copy. */
@@ -90,7 +138,7 @@ public final class ArmState {
   }
 
   /** Adds a delta, all of which lies in one step. */
-  void count(KeyState state, Evidence delta) {
+  void count(KeyState state, Evidence delta, boolean hasIds) {
     // Once steps are waiting, later ones must not overtake them, even if the alerts have been
     // removed.
     boolean isJudged =
@@ -108,6 +156,10 @@ public final class ArmState {
     } else {
       timeline.add(step, state.detail().timeline(), state.clock());
     }
+    if (hasIds) {
+      young = young == null ? new Timeline() : young;
+      young.add(step, Resolution.YOUNG, state.clock());
+    }
     changed = true;
   }
 
@@ -118,12 +170,17 @@ public final class ArmState {
       if (unjudged != null) {
         unjudged.moveBackTo(time);
       }
+      if (young != null) {
+        young.moveBackTo(time);
+      }
       changed = true;
     }
   }
 
   int timelineBytes() {
-    return timeline.heapBytes() + (unjudged == null ? 0 : unjudged.waiting().bytes());
+    return timeline.heapBytes()
+        + (unjudged == null ? 0 : unjudged.waiting().bytes())
+        + (young == null ? 0 : young.bytes());
   }
 
   /** Returns a new list of all the arm's steps as they are held, judged or not. */
@@ -170,21 +227,16 @@ public final class ArmState {
     if (unjudged == null) {
       return new Unjudged.Moment(evidence.totals(), state.belief(name));
     }
-    Evidence seen = unjudged.judged();
-    return new Unjudged.Moment(
-        seen.totals(),
-        state.model().memory() instanceof Memory.Adaptive
-            ? Belief.of(judgedFilter(state))
-            : Belief.of(seen.inUse(seen.newest())));
+    return unjudged.moment(state, this, unjudged.judged(), null);
   }
 
-  JumpFilter judgedFilter(KeyState state) {
+  JumpFilter judgedFilter(KeyState state, Pending pending) {
     Past past =
         Past.of(
             Resolution.TIERED.merge(timeline.unmerged(), state.clock()),
             requireNonNull(unjudged).judged().totals(),
             undatedAt);
-    return AdaptiveMemory.filter(state.model(), List.of(state.key(), name), past, faded);
+    return AdaptiveMemory.filter(state.model(), List.of(state.key(), name), past, faded, pending);
   }
 
   /** Returns true if readers of the outputs have seen the arm, and so must be told when it goes. */
@@ -214,8 +266,11 @@ public final class ArmState {
     firing = firing.stream().filter(alert -> !alert.name().equals(alertName)).toList();
   }
 
-  /** Writes the arm, which must be the last thing in its row. */
-  public Packer write(Packer out) {
+  /**
+   * Writes the arm, which must be the last thing in its row, with the time to which its trials have
+   * aged.
+   */
+  public Packer write(Packer out, long readTo) {
     evidence.write(out);
     // The first release kept a read order here, which is no longer needed.
     out.number(0).number(firing.size());
@@ -226,12 +281,21 @@ public final class ArmState {
     if (unjudged != null) {
       unjudged.write(out, evidence.newest());
     }
+    // Most arms have neither of these, and their rows end here.
+    if (young != null || !Float.isNaN(publishedMean)) {
+      out.real(publishedMean).flag(publishedMaturing).flag(young != null);
+      if (young != null) {
+        young.write(out.signed(readTo - evidence.newest()), evidence.newest());
+      }
+    }
     return out;
   }
 
   /** Reads an arm, and carries its evidence over to the memory that its key has today. */
   static ArmState read(
-      String name, Unpacker in, Memory memory, long clock, Supplier<byte @Nullable []> archive) {
+      String name, Unpacker in, KeyState state, Supplier<byte @Nullable []> archive) {
+    Memory memory = state.model().memory();
+    long clock = state.clock();
     Evidence stored = Evidence.read(in);
     ArmState arm = new ArmState(name, stored.under(memory, clock));
     in.number();
@@ -246,6 +310,14 @@ public final class ArmState {
       arm.unjudged = in.flag() ? Unjudged.read(in, stored.newest(), memory) : null;
     } else {
       arm.undatedAt = stored.newest();
+    }
+    if (in.hasMore()) {
+      arm.publishedMean = (float) in.real();
+      arm.publishedMaturing = in.flag();
+      if (in.flag()) {
+        state.wasReadTo(stored.newest() + in.signed());
+        arm.young = Timeline.read(in, stored.newest());
+      }
     }
     if (memory instanceof Memory.Adaptive && Memory.fades(stored.memory())) {
       Counts inUse = stored.inUse(clock);

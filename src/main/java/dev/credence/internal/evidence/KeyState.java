@@ -2,6 +2,8 @@ package dev.credence.internal.evidence;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.learning.LearnedPrior;
+import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.storage.Format;
@@ -9,14 +11,11 @@ import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.storage.Unpacker;
-import dev.credence.message.Counts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -48,8 +47,9 @@ public final class KeyState {
   private long changedBy;
   private int timelineBytes;
 
-  /** Under an adaptive memory, the beliefs that have been worked out since the key last changed. */
-  private @Nullable Map<String, Belief> beliefs;
+  private Pool pool = Pool.EMPTY;
+  private long readTo;
+  private @Nullable Beliefs beliefs;
 
   private List<ArmState> deleted = List.of();
 
@@ -149,37 +149,52 @@ public final class KeyState {
     return namedArms().size() + (armless == null ? 0 : 1);
   }
 
+  /**
+   * Sets what the posteriors depend on besides the evidence: the model's pool, and the time to
+   * which trials have aged.
+   */
+  public void reckonWith(Pool learned, long inputReadTo) {
+    if (learned.epoch() != pool.epoch() || (inputReadTo != readTo && learned.delays() != null)) {
+      beliefs = null;
+    }
+    pool = learned;
+    readTo = inputReadTo;
+  }
+
+  void wasReadTo(long time) {
+    readTo = Math.max(readTo, time);
+  }
+
+  public long readTo() {
+    return readTo;
+  }
+
+  public Pool pool() {
+    return pool;
+  }
+
+  LearnedPrior modelsPrior() {
+    return model.learnsPrior() ? pool.prior() : LearnedPrior.NONE;
+  }
+
   /** Returns what an arm's posterior rests on. One that was never seen has the prior. */
   public Belief belief(String name) {
     ArmState arm = arm(name);
-    if (arm == null) {
-      return Belief.PRIOR;
+    // Millions of keys can be held at once, and most need nothing worked out or remembered.
+    if (arm != null
+        && !(model.memory() instanceof Memory.Adaptive)
+        && !arm.canMature(pool)
+        && !(model.learnsPrior() && size() > 1)) {
+      return Belief.of(model.grid(), arm.evidence().inUse(clock), Pending.NONE).with(modelsPrior());
     }
-    if (!(model.memory() instanceof Memory.Adaptive)) {
-      return Belief.of(arm.evidence().inUse(clock));
-    }
+    return beliefs().of(name);
+  }
+
+  public Beliefs beliefs() {
     if (beliefs == null) {
-      beliefs = new HashMap<>();
+      beliefs = new Beliefs(this);
     }
-    return beliefs.computeIfAbsent(name, unused -> AdaptiveMemory.belief(this, arm));
-  }
-
-  /** Returns what the posterior of all the key's evidence rests on, as if it had no arms. */
-  public Belief beliefOfAll() {
-    List<ArmState> arms = arms();
-    if (arms.size() == 1) {
-      return belief(arms.get(0).name());
-    }
-    return !arms.isEmpty() && model.memory() instanceof Memory.Adaptive
-        ? AdaptiveMemory.beliefOfAll(this)
-        : Belief.of(inUse());
-  }
-
-  /** Returns the counts in use of all the arms together. */
-  public Counts inUse() {
-    return arms().stream()
-        .map(arm -> belief(arm.name()).counts())
-        .reduce(Counts.NONE, Counts::plus);
+    return beliefs;
   }
 
   /**
@@ -221,7 +236,7 @@ public final class KeyState {
    * that was fast, and it is moved back to now. Otherwise everything that follows it would seem
    * old.
    */
-  public void count(ArmState arm, Evidence delta, long now) {
+  public void count(ArmState arm, Evidence delta, boolean hasIds, long now) {
     if (delta.newest() > now + CLOCK_TOLERANCE_MILLIS) {
       delta.moveBackTo(now);
     }
@@ -231,7 +246,7 @@ public final class KeyState {
     }
     clock = Math.max(clock, delta.newest());
     timelineBytes -= arm.timelineBytes();
-    arm.count(this, delta);
+    arm.count(this, delta, hasIds);
     timelineBytes += arm.timelineBytes();
     beliefs = null;
   }
@@ -261,12 +276,25 @@ public final class KeyState {
     Packer out = Packer.of(Format.KEY).number(version).number(model.fingerprint());
     out.number(clock).number(publishedAt).flag(weightsPublished);
     out.number(namedArms().size()).flag(armless != null);
-    return (armless == null ? out : armless.write(out)).toBytes();
+    return (armless == null ? out : armless.write(out, readTo)).toBytes();
   }
 
-  /** Returns the version in a key's own row, without reading the rest. */
-  public static long versionIn(byte[] row) {
-    return new Unpacker(Format.KEY, row).number();
+  /** Returns a number that changes whenever the key changes or is published. */
+  public long stamp() {
+    return stamp(version, publishedAt);
+  }
+
+  private static long stamp(long version, long publishedAt) {
+    return version * 0x9e3779b97f4a7c15L + publishedAt;
+  }
+
+  /** Returns the stamp in a key's own row, without reading its arms. */
+  public static long stampIn(byte[] row) {
+    Unpacker in = new Unpacker(Format.KEY, row);
+    long version = in.number();
+    in.number();
+    in.number();
+    return stamp(version, in.number());
   }
 
   /** Fills an empty key from its own row. Returns how many rows of named arms go with it. */
@@ -287,9 +315,7 @@ public final class KeyState {
 
   /** Adds a stored arm. Under a new model it is owed a snapshot. */
   public void readArm(String name, Unpacker in, Table table) {
-    ArmState arm =
-        ArmState.read(
-            name, in, model.memory(), clock, () -> table.get(Section.ARCHIVES.key(key, name)));
+    ArmState arm = ArmState.read(name, in, this, () -> table.get(Section.ARCHIVES.key(key, name)));
     if (modelChanged) {
       arm.markChanged();
     }

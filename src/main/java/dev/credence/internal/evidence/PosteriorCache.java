@@ -4,10 +4,8 @@ import dev.credence.internal.model.Level;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.timeline.Resolution;
-import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
 import dev.credence.message.Snapshot;
-import dev.credence.posterior.JumpFilter;
 import dev.credence.posterior.Posterior;
 import java.time.Instant;
 import java.util.Collection;
@@ -23,7 +21,8 @@ public final class PosteriorCache {
   private static final int MOST_POINTS_REMEMBERED = 256;
 
   /** An entry is immutable, so threads may share the slots with no lock. */
-  public record Entry(Model model, Counts counts, Posterior posterior, Estimate estimate) {}
+  public record Entry(
+      Model model, Belief belief, Posterior posterior, Estimate estimate, double expectedRewards) {}
 
   /** The whole process shares the slots, so that memory does not grow with the partitions. */
   private static final @Nullable Entry[] SLOTS = new Entry[1 << SLOT_BITS];
@@ -34,50 +33,53 @@ public final class PosteriorCache {
     this.publishGrid = publishGrid;
   }
 
-  public Entry of(Model model, Belief belief) {
-    JumpFilter jumps = belief.jumps();
-    if (jumps == null) {
-      return of(model, belief.counts());
-    }
-    Posterior posterior = jumps.posterior();
-    // After a jump the model's prior has no say.
-    return new Entry(
-        model,
-        belief.counts(),
-        posterior,
-        summarize(model, belief.counts(), posterior, jumps.lastJump().isEmpty()));
-  }
-
   /** Returns a posterior, with no summary unless that is remembered with it. */
   public Posterior posterior(Model model, Belief belief) {
-    return belief.jumps() == null
-        ? of(model, belief.counts()).posterior
+    return belief.parts().size() == 1
+        ? of(model, belief).posterior
         : belief.posterior(model.grid());
   }
 
-  public Entry of(Model model, Counts counts) {
+  public Entry of(Model model, Belief belief) {
+    if (belief.parts().size() > 1) {
+      return workOut(model, belief);
+    }
     long bits =
-        Double.doubleToLongBits(counts.trials() * Math.PI + counts.successes())
+        Double.doubleToLongBits(belief.settled().trials() * Math.PI + belief.settled().successes())
+            + belief.prior().hashCode()
             + model.fingerprint()
             + (publishGrid ? 1 : 0);
     int slot = (int) ((bits * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - SLOT_BITS));
     Entry entry = SLOTS[slot];
     if (entry == null
         || entry.model.fingerprint() != model.fingerprint()
-        || !entry.counts.equals(counts)
+        || !entry.belief.equals(belief)
         || (entry.estimate.support() != null) != publishGrid) {
-      Posterior posterior = model.grid().posterior(counts.successes(), counts.failures());
-      entry = new Entry(model, counts, posterior, summarize(model, counts, posterior, true));
-      if (posterior.support().size() <= MOST_POINTS_REMEMBERED) {
+      entry = workOut(model, belief);
+      if (entry.posterior.support().size() <= MOST_POINTS_REMEMBERED) {
         SLOTS[slot] = entry;
       }
     }
     return entry;
   }
 
+  private Entry workOut(Model model, Belief belief) {
+    Posterior posterior = belief.posterior(model.grid());
+    return new Entry(
+        model,
+        belief,
+        posterior,
+        summarize(model, belief, posterior),
+        belief.expectedRewards(model.grid(), posterior));
+  }
+
   public Snapshot snapshot(KeyState state, ArmState arm, Instant time) {
-    Belief belief = state.belief(arm.name());
-    OptionalLong jump = belief.jumps() == null ? OptionalLong.empty() : belief.jumps().lastJump();
+    return snapshot(state, arm, state.belief(arm.name()), time);
+  }
+
+  public Snapshot snapshot(KeyState state, ArmState arm, Belief belief, Instant time) {
+    OptionalLong jump = belief.lastJump();
+    Entry entry = of(state.model(), belief);
     return new Snapshot(
         state.key(),
         ArmState.visible(arm.name()),
@@ -90,11 +92,12 @@ public final class PosteriorCache {
         jump.isEmpty()
             ? null
             : Instant.ofEpochMilli(Resolution.TIERED.startOf(jump.getAsLong(), state.clock())),
-        of(state.model(), belief).estimate);
+        belief.isMaturing() ? entry.expectedRewards : null,
+        state.model().learnsPrior() ? belief.prior().summary(state.model().grid()) : null,
+        entry.estimate);
   }
 
-  private Estimate summarize(
-      Model model, Counts counts, Posterior posterior, boolean restsOnPrior) {
+  private Estimate summarize(Model model, Belief belief, Posterior posterior) {
     double tail = (1 - model.credibleMass()) / 2;
     Map<String, Double> levels =
         model.levels().isEmpty() ? null : Level.project(posterior, model.levels());
@@ -107,8 +110,9 @@ public final class PosteriorCache {
         model.grid().predictive(posterior),
         levels,
         levels == null ? null : expectedRank(levels.values()),
-        model.grid().fitsPoorly(counts.successes(), counts.failures()),
-        restsOnPrior && model.isMostlyPrior(counts),
+        model.grid().fitsPoorly(belief.settled().successes(), belief.settled().failures()),
+        // After a jump the prior has little say.
+        belief.lastJump().isEmpty() && belief.isMostlyPrior(model),
         publishGrid ? posterior.support() : null,
         publishGrid ? posterior.probs() : null);
   }

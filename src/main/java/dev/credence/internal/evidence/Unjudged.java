@@ -11,6 +11,7 @@ import dev.credence.posterior.JumpFilter;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The evidence of an arm that its alerts have yet to judge. It waits until the input has been read,
@@ -75,26 +76,41 @@ public final class Unjudged {
     JumpFilter filter = null;
     for (int i = 0; i < due; i++) {
       Step step = steps.get(i);
-      if (adaptive && step.time() > judged.newest() && step.successes() <= step.trials()) {
-        filter = AdaptiveMemory.after(filter == null ? arm.judgedFilter(state) : filter, step);
-      } else {
-        filter = null;
-      }
+      // The filter cannot simply go on over young trials, whose steps differ from these.
+      boolean goesOn =
+          adaptive
+              && step.time() > judged.newest()
+              && step.successes() <= step.trials()
+              && !(arm.canMature(state.pool()) && Pending.areYoung(state, step.time()));
+      filter =
+          !goesOn
+              ? null
+              : (filter != null ? filter : arm.judgedFilter(state, Pending.NONE))
+                  .after(step.time(), step.counts().successes(), step.counts().failures());
       take(state, arm, step);
       // Steps that came late change the past, so they are judged together, as of the newest judged
       // event.
-      if (i + 1 == due || steps.get(i + 1).time() > judged.newest()) {
-        Evidence exact = i + 1 == steps.size() ? arm.evidence() : judged;
-        judge.accept(
-            new Moment(
-                judged.totals(),
-                filter != null
-                    ? Belief.of(filter)
-                    : adaptive
-                        ? Belief.of(arm.judgedFilter(state))
-                        : Belief.of(exact.inUse(exact.newest()))));
+      if ((i + 1 == due || steps.get(i + 1).time() > judged.newest())
+          && !Pending.splitsAStep(state, arm, judged.newest())) {
+        judge.accept(moment(state, arm, i + 1 == steps.size() ? arm.evidence() : judged, filter));
       }
     }
+  }
+
+  /**
+   * Returns the arm as far as it has been judged. An adaptive memory's filter is worked out unless
+   * it is given.
+   */
+  Moment moment(KeyState state, ArmState arm, Evidence seen, @Nullable JumpFilter filter) {
+    Pending pending =
+        Pending.of(
+            state, List.of(arm), state.model().memory(), seen.newest(), seen.inUse(seen.newest()));
+    boolean needsFilter = filter == null && state.model().memory() instanceof Memory.Adaptive;
+    return new Moment(
+        judged.totals(),
+        state
+            .beliefs()
+            .earlier(arm, seen, pending, needsFilter ? arm.judgedFilter(state, pending) : filter));
   }
 
   private void take(KeyState state, ArmState arm, Step step) {

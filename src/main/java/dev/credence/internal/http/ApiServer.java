@@ -82,6 +82,7 @@ public final class ApiServer implements AutoCloseable {
     routes.get("/v1/posteriors", reads::posteriors);
     routes.delete("/v1/posteriors", writes::forget);
     routes.get("/v1/history", reads::history);
+    routes.get("/v1/ranking", reads::ranking);
     routes.get("/v1/keys", reads::keys);
     routes.get("/v1/alerts", reads::alerts);
     routes.get("/v1/model", reads::model);

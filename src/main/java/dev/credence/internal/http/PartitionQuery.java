@@ -13,19 +13,25 @@ import dev.credence.internal.stores.StoreQueries;
 import dev.credence.message.BadInput;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
+import dev.credence.message.Ranking;
 import dev.credence.message.Request;
 import io.javalin.http.HttpStatus;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one instance can ask of a partition that it, or another, holds. The answer is JSON. */
+/**
+ * What one instance can ask of a partition that it, or another, holds. The answer is JSON, but for
+ * a pool, which comes as it is stored.
+ */
 enum PartitionQuery {
   POSTERIORS,
   DECISION,
   KEYS,
   ALERTS,
-  HISTORY;
+  HISTORY,
+  RANKING,
+  POOL;
 
   static final int MOST_ALERTS = 1000;
 
@@ -56,6 +62,16 @@ enum PartitionQuery {
                     page.path("after").textValue(),
                     page.path("limit").asInt())));
       }
+      case RANKING -> {
+        JsonNode query = Json.parse(argument);
+        yield JsonOutput.encodeSnapshots(
+            posteriors.ranking(
+                partition,
+                query.path("prefix").asText(),
+                Ranking.valueOf(query.path("order").asText()),
+                query.path("limit").asInt()));
+      }
+      case POOL -> posteriors.pool(new String(argument, UTF_8)).toBytes();
       case ALERTS ->
           Json.bytes(
               Json.tree(

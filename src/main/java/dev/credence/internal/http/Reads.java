@@ -6,10 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Policy;
 import dev.credence.internal.settings.Configuration;
+import dev.credence.message.Estimate;
 import dev.credence.message.Limits;
+import dev.credence.message.Ranking;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.time.Instant;
@@ -67,6 +70,39 @@ record Reads(Configuration settings, Router router) {
         context, Json.bytes(keys.size() > limit ? reply.put("next", keys.get(limit - 1)) : reply));
   }
 
+  void ranking(Context context) {
+    Ranking order =
+        switch (requireNonNullElse(context.queryParam("order"), "")) {
+          case "", "highest" -> Ranking.HIGHEST;
+          case "lowest" -> Ranking.LOWEST;
+          default -> throw new Problem(HttpStatus.BAD_REQUEST, "order must be highest or lowest");
+        };
+    int limit = limit(context);
+    ObjectNode query =
+        Json.object()
+            .put("prefix", requireNonNullElse(context.queryParam("prefix"), ""))
+            .put("order", order.name())
+            .put("limit", limit);
+    Comparator<JsonNode> byScore =
+        Comparator.comparingDouble(
+            snapshot -> -order.score(interval(snapshot.path("credibleInterval"))));
+    // Each partition's ties are in order already, and the sort is stable.
+    List<JsonNode> best =
+        router
+            .askAll(PartitionQuery.RANKING, Json.bytes(query))
+            .sorted(byScore.thenComparing(snapshot -> snapshot.path("key").asText()))
+            .limit(limit)
+            .toList();
+    ObjectNode reply = Json.object();
+    reply.putArray("snapshots").addAll(best);
+    Json.reply(context, Json.bytes(reply));
+  }
+
+  private static Estimate.Interval interval(JsonNode json) {
+    return new Estimate.Interval(
+        json.path("mass").asDouble(), json.path("low").asDouble(), json.path("high").asDouble());
+  }
+
   private static int limit(Context context) {
     String given = requireNonNullElse(context.queryParam("limit"), "");
     int limit =
@@ -114,6 +150,11 @@ record Reads(Configuration settings, Router router) {
                     .put("name", rule.name())
                     .put(rule.above() ? "above" : "below", rule.limit())
                     .put("confidence", rule.confidence()));
+    PoolJson.addTo(
+        reply,
+        model,
+        Pool.read(
+            router.askOwnerOf(key(context), PartitionQuery.POOL, key(context).getBytes(UTF_8))));
     Json.reply(context, Json.bytes(reply));
   }
 }

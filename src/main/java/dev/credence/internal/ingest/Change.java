@@ -5,6 +5,7 @@ import dev.credence.internal.evidence.Evidence;
 import dev.credence.internal.storage.NewerFormat;
 import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +37,20 @@ public sealed interface Change {
     void delete(Deletion deletion);
   }
 
-  /** Evidence for an arm, or for {@link ArmState#NO_ARM}, from one step of event time. */
-  record Delta(String key, String arm, long readOrder, Evidence evidence) implements Change {
+  /** A reward that came this long after its trial. */
+  record Delay(long trialTime, long millis) {}
+
+  /**
+   * Evidence for an arm, or for {@link ArmState#NO_ARM}, from one step of event time.
+   *
+   * @param delays absent unless the trials have ids; then one for each success that came as a
+   *     reward
+   */
+  record Delta(
+      String key, String arm, long readOrder, Evidence evidence, @Nullable List<Delay> delays)
+      implements Change {
     private static final int KIND = 1;
+    private static final int KIND_WITH_IDS = 2;
 
     @Override
     public void passTo(Handler handler) {
@@ -47,7 +59,26 @@ public sealed interface Change {
 
     @Override
     public void write(Packer out) {
-      evidence.write(out.oneByte(KIND).text(key).text(arm).number(readOrder));
+      evidence.write(
+          out.oneByte(delays == null ? KIND : KIND_WITH_IDS).text(key).text(arm).number(readOrder));
+      if (delays != null) {
+        out.list(
+            delays,
+            (delay, to) -> to.number(evidence.newest() - delay.trialTime).number(delay.millis));
+      }
+    }
+
+    private static Delta read(Unpacker in, boolean withIds) {
+      Delta plain = new Delta(in.text(), in.text(), in.number(), Evidence.read(in), null);
+      return !withIds
+          ? plain
+          : new Delta(
+              plain.key,
+              plain.arm,
+              plain.readOrder,
+              plain.evidence,
+              in.list(
+                  delay -> new Delay(plain.evidence.newest() - delay.number(), delay.number())));
     }
   }
 
@@ -76,7 +107,8 @@ public sealed interface Change {
 
   static Change read(Unpacker in) {
     return switch (in.oneByte()) {
-      case Delta.KIND -> new Delta(in.text(), in.text(), in.number(), Evidence.read(in));
+      case Delta.KIND -> Delta.read(in, false);
+      case Delta.KIND_WITH_IDS -> Delta.read(in, true);
       case Deletion.KIND -> Deletion.read(in);
       default -> throw new NewerFormat("a kind of change");
     };

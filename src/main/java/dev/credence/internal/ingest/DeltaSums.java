@@ -1,9 +1,13 @@
 package dev.credence.internal.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.evidence.Evidence;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
+import dev.credence.internal.timeline.Resolution;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +22,10 @@ public final class DeltaSums {
 
   /** The open deltas of one arm. Nearly every event falls in the same step as the one before it. */
   private static class ArmSums {
-    @Nullable Evidence last;
+    Change.@Nullable Delta last;
     long lastStart;
     long lastEnd;
-    @Nullable Map<Long, Evidence> byStart;
+    @Nullable Map<Long, Change.Delta> byStart;
   }
 
   /** Most keys have no arms, so a key holds the sums of that case itself. */
@@ -35,7 +39,28 @@ public final class DeltaSums {
   private final List<Change> changes;
   private final Map<String, KeySums> open = new HashMap<>();
 
-  public DeltaSums(Rules rules, Detail detail, long readOrder, List<Change> changes) {
+  /** For trials with ids, the time by which their ages are reckoned. */
+  private final @Nullable Long trialsClock;
+
+  DeltaSums(Rules rules, Detail detail, List<Change> changes) {
+    this(rules, detail, Change.IN_ORDER, changes, null);
+  }
+
+  /**
+   * Returns sums for trials with ids. The younger those are at the clock, the shorter are their
+   * steps.
+   */
+  public static DeltaSums ofTrials(Rules rules, long readOrder, List<Change> changes, long clock) {
+    return new DeltaSums(rules, Detail.SERVICE, readOrder, changes, clock);
+  }
+
+  private DeltaSums(
+      Rules rules,
+      Detail detail,
+      long readOrder,
+      List<Change> changes,
+      @Nullable Long trialsClock) {
+    this.trialsClock = trialsClock;
     this.detail = detail;
     this.rules = rules;
     this.readOrder = readOrder;
@@ -46,14 +71,22 @@ public final class DeltaSums {
   public void add(String key, String arm, long successes, long trials, long eventTime, long now) {
     long time = EventTime.countedAt(eventTime, now);
     // Larger counts travel alone, so that one which passes the limit takes no neighbour with it.
-    Evidence sum =
+    Change.Delta sum =
         trials <= MOST_TRIALS_SUMMED
             ? sumAt(key, arm, time, now)
             : start(key, arm, rules.modelFor(key));
-    sum.add(successes, trials, time);
+    sum.evidence().add(successes, trials, time);
   }
 
-  private Evidence sumAt(String key, String arm, long time, long now) {
+  /** Adds the success of a trial with an id, whose reward came after a delay. */
+  public void addReward(String key, String arm, long trialTime, long delay, long now) {
+    long time = EventTime.countedAt(trialTime, now);
+    Change.Delta sum = sumAt(key, arm, time, now);
+    sum.evidence().add(1, 0, time);
+    requireNonNull(sum.delays()).add(new Change.Delay(time, delay));
+  }
+
+  private Change.Delta sumAt(String key, String arm, long time, long now) {
     ArmSums sums = sumsOf(key, arm);
     if (sums.last != null && time >= sums.lastStart && time < sums.lastEnd) {
       return sums.last;
@@ -62,10 +95,13 @@ public final class DeltaSums {
       sums.byStart = new HashMap<>(Map.of(sums.lastStart, sums.last));
     }
     Model model = rules.modelFor(key);
-    long length = detail.deltaMillis(model, time, now);
+    long length =
+        Math.min(
+            detail.deltaMillis(model, time, now),
+            trialsClock == null ? Long.MAX_VALUE : Resolution.YOUNG.lengthAt(time, trialsClock));
     sums.lastStart = time - time % length;
     sums.lastEnd = sums.lastStart + length;
-    Evidence sum =
+    Change.Delta sum =
         sums.byStart == null
             ? start(key, arm, model)
             : sums.byStart.computeIfAbsent(sums.lastStart, unused -> start(key, arm, model));
@@ -93,10 +129,16 @@ public final class DeltaSums {
     return ofArm;
   }
 
-  private Evidence start(String key, String arm, Model model) {
-    Evidence evidence = new Evidence(model.memory());
-    changes.add(new Change.Delta(key, arm, readOrder, evidence));
-    return evidence;
+  private Change.Delta start(String key, String arm, Model model) {
+    Change.Delta delta =
+        new Change.Delta(
+            key,
+            arm,
+            readOrder,
+            new Evidence(model.memory()),
+            trialsClock == null ? null : new ArrayList<>());
+    changes.add(delta);
+    return delta;
   }
 
   /** Makes the key's later events start new deltas, after whatever joins the list now. */

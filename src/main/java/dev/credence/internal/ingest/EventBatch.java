@@ -39,7 +39,7 @@ public final class EventBatch {
   }
 
   public EventBatch(Rules rules, Detail detail) {
-    sums = new DeltaSums(rules, detail, Change.IN_ORDER, changes);
+    sums = new DeltaSums(rules, detail, changes);
   }
 
   /** Takes one event. If it throws {@link BadInput}, nothing has changed. */

@@ -48,6 +48,14 @@ public final class ShuffleBatch<T> {
       new ShuffleBatch<>(
           'F', Format.FORGETS, ForgetNotice::key, ForgetNotice::write, ForgetNotice::read);
 
+  public static final ShuffleBatch<PoolMessage> LESSONS =
+      new ShuffleBatch<>(
+          'L', Format.POOL_MESSAGES, PoolMessage::pool, PoolMessage::write, PoolMessage::read);
+
+  public static final ShuffleBatch<PoolMessage> POOLS =
+      new ShuffleBatch<>(
+          'P', Format.POOL_MESSAGES, PoolMessage::pool, PoolMessage::write, PoolMessage::read);
+
   /** Rejects are spread by their records' places, so that no one shard gets a flood of them. */
   public static final ShuffleBatch<Reject> REJECTS =
       new ShuffleBatch<>(
@@ -118,7 +126,7 @@ public final class ShuffleBatch<T> {
   }
 
   /** Sends every item to every partition. */
-  void sendToAll(List<T> items, int partitions, Sink sink) {
+  public void sendToAll(List<T> items, int partitions, Sink sink) {
     send(
         items,
         1,

@@ -22,4 +22,9 @@ public final class KeyPattern {
     String last = parts[parts.length - 1];
     return matched >= 0 && matched <= key.length() - last.length() && key.endsWith(last);
   }
+
+  @Override
+  public String toString() {
+    return String.join("*", parts);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.credence.internal.model;
 
+import dev.credence.posterior.Grid;
 import dev.credence.posterior.JumpFilter;
 import java.time.Duration;
 
@@ -13,11 +14,15 @@ public sealed interface Memory {
     return memory instanceof HalfLife || memory instanceof Window;
   }
 
+  static Memory adaptive(Grid grid, Duration changeEvery) {
+    return new Adaptive(changeEvery, JumpFilter.of(grid, (double) changeEvery.toMillis()));
+  }
+
   /**
    * Evidence counts until the rate jumps. The filter holds the model's prior, and how often jumps
    * are expected.
    */
-  record Adaptive(JumpFilter start) implements Memory {}
+  record Adaptive(Duration changeEvery, JumpFilter start) implements Memory {}
 
   /** Evidence never fades. */
   record All() implements Memory {}

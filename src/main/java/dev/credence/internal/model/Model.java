@@ -1,8 +1,10 @@
 package dev.credence.internal.model;
 
 import dev.credence.message.Counts;
+import dev.credence.message.StableHash;
 import dev.credence.posterior.Goal;
 import dev.credence.posterior.Grid;
+import dev.credence.posterior.Prior;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,7 @@ public record Model(
     String name,
     KeyPattern pattern,
     Grid grid,
+    PriorKind priorKind,
     double priorStrength,
     Memory memory,
     @Nullable Duration expireAfter,
@@ -27,13 +30,32 @@ public record Model(
     Policy policy,
     boolean onUpdate,
     long fingerprint) {
+  /** Where the prior comes from. A model that learns it has a uniform one in its grid. */
+  public enum PriorKind {
+    DEFAULT,
+    STATED,
+    LEARNED
+  }
+
   private static final int FEW_TRIALS = 10;
+
+  public boolean learnsPrior() {
+    return priorKind == PriorKind.LEARNED;
+  }
+
+  /**
+   * Returns the name under which what is learned is kept. Other settings can change without losing
+   * that.
+   */
+  public String poolName() {
+    return pattern.toString();
+  }
 
   /**
    * Returns true if a posterior says more of the prior than of these counts: the prior is worth as
    * many trials, or it alone supplies one of the two outcomes to a handful of trials.
    */
-  public boolean isMostlyPrior(Counts counts) {
+  public static boolean isMostlyPrior(Counts counts, double priorStrength) {
     // The strength is worked out on the grid, so it is a little off.
     return counts.trials() <= 1.01 * priorStrength
         || (counts.trials() < FEW_TRIALS && Math.min(counts.successes(), counts.failures()) < 1);
@@ -48,6 +70,7 @@ public record Model(
         name,
         pattern,
         grid,
+        priorKind,
         priorStrength,
         memory,
         expireAfter,
@@ -57,5 +80,31 @@ public record Model(
         changed,
         onUpdate,
         fingerprint);
+  }
+
+  Model withPrior(PriorKind kind) {
+    Grid uniform = grid.withPrior(new Prior.Uniform());
+    Memory over =
+        memory instanceof Memory.Adaptive adaptive
+            ? Memory.adaptive(uniform, adaptive.changeEvery())
+            : memory;
+    Policy unlimited =
+        policy instanceof Policy.Arms arms
+            ? new Policy.Arms(arms.goal(), arms.explore(), arms.arms(), false)
+            : policy;
+    return new Model(
+        name,
+        pattern,
+        uniform,
+        kind,
+        uniform.priorStrength(),
+        over,
+        expireAfter,
+        credibleMass,
+        levels,
+        alerts,
+        unlimited,
+        onUpdate,
+        StableHash.of(fingerprint, kind.name()));
   }
 }

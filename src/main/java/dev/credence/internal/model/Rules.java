@@ -38,6 +38,16 @@ public record Rules(
         attribution);
   }
 
+  /** Returns a copy in which every model learns its prior, or states a uniform one. */
+  public Rules withPrior(Model.PriorKind kind) {
+    return new Rules(
+        models.stream().map(model -> model.withPrior(kind)).toList(),
+        seed,
+        snapshotInterval,
+        publishGrid,
+        attribution);
+  }
+
   /** Returns a number that changes whenever any model, or their order, does. */
   public long fingerprint() {
     return models.stream().mapToLong(Model::fingerprint).reduce(0, (sum, next) -> 31 * sum + next);

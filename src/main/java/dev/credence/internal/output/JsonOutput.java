@@ -65,6 +65,10 @@ public final class JsonOutput {
     return write(WHOLE, step);
   }
 
+  public static byte[] encodeSnapshots(List<Snapshot> snapshots) {
+    return write(WHOLE, snapshots);
+  }
+
   public static byte[] encodeHistory(List<HistoryStep> steps) {
     return write(WHOLE, Map.of("history", steps));
   }

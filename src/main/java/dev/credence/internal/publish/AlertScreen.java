@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.model.AlertRule;
 import dev.credence.posterior.Grid;
-import dev.credence.posterior.JumpFilter;
 
 /**
  * Shows that most steps change no alert, without working out their posteriors.
@@ -28,19 +27,22 @@ final class AlertScreen {
 
   private AlertScreen() {}
 
-  static boolean mayChange(Grid grid, AlertRule rule, boolean firing, Belief belief) {
+  static boolean mayChange(AlertRule rule, boolean firing, Belief belief) {
+    // A learned prior and waiting trials make each case too unlike the others to be worth sharing.
+    if (!belief.prior().isEmpty() || belief.isMaturing()) {
+      return true;
+    }
     double against = 0;
-    if (belief.jumps() == null) {
-      against =
-          againstChange(
-              grid, rule, firing, belief.counts().successes(), belief.counts().failures());
-    } else {
-      for (JumpFilter.Run run : belief.jumps().runs()) {
-        if (run.probability() > LEAST_PROBABILITY) {
-          against +=
-              run.probability()
-                  * againstChange(run.grid(), rule, firing, run.successes(), run.failures());
-        }
+    for (Grid.Part part : belief.parts()) {
+      if (part.probability() > LEAST_PROBABILITY) {
+        against +=
+            part.probability()
+                * againstChange(
+                    part.grid(),
+                    rule,
+                    firing,
+                    part.likelihood().successes(),
+                    part.likelihood().failures());
       }
     }
     return rule.changes(firing, firing ? against - MARGIN : 1 - against + MARGIN);

@@ -3,6 +3,7 @@ package dev.credence.internal.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.evidence.FiringAlert;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.Unjudged;
@@ -61,36 +62,61 @@ public final class Alerts {
     arm.playBack(state, upTo, moment -> check(state, arm, moment, now));
   }
 
+  /**
+   * Checks an arm that has moved with no evidence of its own. That can fire an alert, but only new
+   * trials resolve one.
+   */
+  void judgeMoved(KeyState state, ArmState arm, long now) {
+    if (arm.unjudged() == null) {
+      state.model().alerts().stream()
+          .filter(rule -> arm.firing(rule.name()) == null)
+          .forEach(rule -> check(state, arm, rule, arm.lastJudged(state), now));
+    }
+  }
+
   private void check(KeyState state, ArmState arm, Unjudged.Moment moment, long now) {
+    state.model().alerts().forEach(rule -> check(state, arm, rule, moment, now));
+  }
+
+  private void check(
+      KeyState state, ArmState arm, AlertRule rule, Unjudged.Moment moment, long now) {
     Grid grid = state.model().grid();
-    for (AlertRule rule : state.model().alerts()) {
-      FiringAlert alert = arm.firing(rule.name());
-      Posterior posterior =
-          AlertScreen.mayChange(grid, rule, alert != null, moment.belief())
-              ? moment.belief().posterior(grid)
-              : null;
-      boolean passes =
-          posterior != null && rule.changes(alert != null, rule.probability(posterior));
-      if (posterior != null
-          && passes
-          && (alert == null || hasRecovered(state, rule, alert, moment.belief().counts()))) {
-        report(
-            arm,
-            new Alert(
-                state.key(),
-                ArmState.visible(arm.name()),
-                rule.name(),
-                alert == null ? Alert.FIRING : Alert.RESOLVED,
-                rule.probability(posterior),
-                Instant.ofEpochMilli(now),
-                Instant.ofEpochMilli(moment.totals().time()),
-                moment.totals().successes(),
-                moment.totals().trials(),
-                posterior.mean(),
-                moment.belief().counts()));
-      } else if (alert != null && (!passes || rule.isBreachedBy(alert.recovery(), grid))) {
-        alert.restartRecovery();
+    Belief belief = moment.belief();
+    FiringAlert alert = arm.firing(rule.name());
+    // Other keys' counts alone must not raise an alert for this one.
+    if (alert == null
+        && state.model().learnsPrior()
+        && !rule.isBreachedBy(belief.settled(), grid)) {
+      return;
+    }
+    if (AlertScreen.mayChange(rule, alert != null, belief)) {
+      Posterior posterior = belief.posterior(grid);
+      double probability = rule.probability(posterior);
+      if (rule.changes(alert != null, probability)) {
+        if (alert == null || hasRecovered(state, rule, alert, belief.settled())) {
+          Step totals = moment.totals();
+          report(
+              arm,
+              new Alert(
+                  state.key(),
+                  ArmState.visible(arm.name()),
+                  rule.name(),
+                  alert == null ? Alert.FIRING : Alert.RESOLVED,
+                  probability,
+                  Instant.ofEpochMilli(now),
+                  Instant.ofEpochMilli(totals.time()),
+                  totals.successes(),
+                  totals.trials(),
+                  posterior.mean(),
+                  belief.counts()));
+        } else if (rule.isBreachedBy(alert.recovery(), grid)) {
+          alert.restartRecovery();
+        }
+        return;
       }
+    }
+    if (alert != null) {
+      alert.restartRecovery();
     }
   }
 

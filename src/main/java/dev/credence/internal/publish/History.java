@@ -1,12 +1,13 @@
 package dev.credence.internal.publish;
 
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Belief;
+import dev.credence.internal.evidence.Beliefs;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.timeline.Past;
 import dev.credence.internal.timeline.Resolution;
 import dev.credence.internal.timeline.Step;
-import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
@@ -35,11 +36,21 @@ public final class History {
   public Stream<Supplier<HistoryStep>> of(KeyState state, HistoryQuery query) {
     return state.arms().stream()
         .filter(arm -> query.arm() == null || arm.name().equals(query.arm()))
-        .flatMap(
-            arm ->
-                spans(state, arm, query.step()).stream()
-                    .filter(span -> overlaps(span, query))
-                    .map(span -> () -> describe(state, arm, span)));
+        .flatMap(arm -> of(state, arm, query));
+  }
+
+  private Stream<Supplier<HistoryStep>> of(KeyState state, ArmState arm, HistoryQuery query) {
+    Beliefs.OfSteps beliefs = state.beliefs().ofSteps(arm);
+    return spans(state, arm, query.step()).stream()
+        .filter(span -> overlaps(span, query))
+        .map(
+            span ->
+                () ->
+                    describe(
+                        state,
+                        arm,
+                        span,
+                        beliefs.between(span.start, span.end, span.counts.counts())));
   }
 
   private static List<Span> spans(KeyState state, ArmState arm, @Nullable Duration step) {
@@ -56,28 +67,28 @@ public final class History {
       append(spans, step == null ? span : widen(span, step.toMillis()));
     }
     if (past.undated().trials() > 0) {
-      boolean joinsOldest = !spans.isEmpty() && spans.get(0).start == Resolution.OLDEST;
-      Span next = joinsOldest ? spans.remove(0) : null;
-      long end =
-          next != null
-              ? next.end
-              : spans.isEmpty()
-                  ? past.undated().time() + 1
-                  : Math.min(
-                      past.undated().time() + 1,
-                      kept.startOf(past.steps().get(0).time(), state.clock()));
-      spans.add(
-          0,
-          new Span(
-              Resolution.OLDEST,
-              end,
-              next == null ? past.undated() : past.undated().plus(next.counts),
-              true));
-      if (spans.size() > 1) {
-        spans.set(1, startingNoEarlier(spans.get(1), end));
-      }
+      prepend(
+          spans,
+          past.undated(),
+          past.steps().isEmpty()
+              ? Long.MAX_VALUE
+              : kept.startOf(past.steps().get(0).time(), state.clock()));
     }
     return spans;
+  }
+
+  /** Puts what the first release counted before the spans, whose first kept step has this start. */
+  private static void prepend(List<Span> spans, Step undated, long firstStart) {
+    Span oldest =
+        new Span(Resolution.OLDEST, Math.min(undated.time() + 1, firstStart), undated, true);
+    if (firstStart == Resolution.OLDEST) {
+      Span sum = spans.remove(0);
+      oldest = new Span(Resolution.OLDEST, sum.end, undated.plus(sum.counts), true);
+    }
+    spans.add(0, oldest);
+    if (spans.size() > 1) {
+      spans.set(1, startingNoEarlier(spans.get(1), oldest.end));
+    }
   }
 
   /**
@@ -117,12 +128,9 @@ public final class History {
         && (query.to() == null || Instant.ofEpochMilli(span.start).isBefore(query.to()));
   }
 
-  private HistoryStep describe(KeyState state, ArmState arm, Span span) {
+  private HistoryStep describe(KeyState state, ArmState arm, Span span, Belief belief) {
     Step counts = span.counts;
-    Estimate estimate =
-        posteriorCache
-            .of(state.model(), new Counts((double) counts.successes(), (double) counts.trials()))
-            .estimate();
+    Estimate estimate = posteriorCache.of(state.model(), belief).estimate();
     return new HistoryStep(
         state.key(),
         ArmState.visible(arm.name()),

@@ -3,11 +3,16 @@ package dev.credence.internal.publish;
 import dev.credence.internal.decision.Choices;
 import dev.credence.internal.decision.Decider;
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.output.Outputs;
+import dev.credence.message.Estimate;
+import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a changed key into its tombstones, snapshots and weights. */
@@ -17,32 +22,70 @@ public final class Publisher {
   private final Decider decider;
 
   private final Outputs outputs;
+  private final @Nullable RankIndex ranking;
 
   /** The decider draws for models with {@code onUpdate}. */
-  public Publisher(PosteriorCache posteriorCache, Decider decider, Outputs outputs) {
+  public Publisher(
+      PosteriorCache posteriorCache,
+      Decider decider,
+      Outputs outputs,
+      @Nullable RankIndex ranking) {
+    this.ranking = ranking;
     this.posteriorCache = posteriorCache;
     this.decider = decider;
     this.outputs = outputs;
     choices = new Choices(posteriorCache);
   }
 
-  public void publish(KeyState state, long now) {
+  /**
+   * Publishes the arms that have changed, and those that their siblings, the pool or time have
+   * moved. Returns the latter.
+   */
+  public List<ArmState> publish(KeyState state, long now) {
     Instant time = Instant.ofEpochMilli(now);
-
-    state
-        .deleted()
-        .forEach(arm -> outputs.snapshot(state.key(), ArmState.visible(arm.name()), null));
+    for (ArmState arm : state.deleted()) {
+      outputs.snapshot(state.key(), ArmState.visible(arm.name()), null);
+      rank(state, arm, null);
+    }
     boolean anyChange = !state.deleted().isEmpty();
+    List<ArmState> moved = new ArrayList<>(0);
     for (ArmState arm : state.arms()) {
-      if (arm.isChanged()) {
-        outputs.snapshot(
-            state.key(), ArmState.visible(arm.name()), posteriorCache.snapshot(state, arm, time));
-        anyChange = true;
+      if (arm.isChanged() || state.model().learnsPrior() || arm.canMature(state.pool())) {
+        Belief belief = state.belief(arm.name());
+        Snapshot snapshot = posteriorCache.snapshot(state, arm, belief, time);
+        rank(state, arm, snapshot.estimate());
+        if (!arm.isChanged() && arm.hasMoved(belief, snapshot.estimate())) {
+          arm.markChanged();
+          moved.add(arm);
+        }
+        if (arm.isChanged()) {
+          outputs.snapshot(state.key(), ArmState.visible(arm.name()), snapshot);
+          arm.markPublished(state.model(), belief, snapshot.estimate());
+          anyChange = true;
+        }
       }
     }
     if (anyChange) {
-
       publishWeights(state, choices.weights(state, time), now);
+    }
+    return moved;
+  }
+
+  /** Puts a key's arms in the ranking, and publishes nothing. */
+  public void rank(KeyState state) {
+    state
+        .arms()
+        .forEach(
+            arm ->
+                rank(
+                    state,
+                    arm,
+                    posteriorCache.of(state.model(), state.belief(arm.name())).estimate()));
+  }
+
+  private void rank(KeyState state, ArmState arm, @Nullable Estimate estimate) {
+    if (ranking != null) {
+      ranking.put(state.key(), arm.name(), estimate == null ? null : estimate.credibleInterval());
     }
   }
 

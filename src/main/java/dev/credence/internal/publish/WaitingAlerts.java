@@ -27,14 +27,14 @@ public final class WaitingAlerts {
   private final StoredQueue entries;
   private final List<String> unwritten = new ArrayList<>();
   private final long openedAt;
-  private final long firstOwnEntry;
+
   private long waitingSince;
 
   public WaitingAlerts(Alerts alerts, Table queues, long now) {
     this.alerts = alerts;
     entries = new StoredQueue(queues, Section.WAITING_ALERTS);
     openedAt = now;
-    firstOwnEntry = entries.next();
+
     findWaitingSince();
   }
 
@@ -68,6 +68,11 @@ public final class WaitingAlerts {
         flush(now);
       }
     }
+  }
+
+  /** Checks arms whose posteriors have moved with no evidence of their own. */
+  public void judgeMoved(KeyState state, List<ArmState> moved, long now) {
+    moved.forEach(arm -> alerts.judgeMoved(state, arm, now));
   }
 
   /** Stores the keys that have joined the queue. */
@@ -104,7 +109,7 @@ public final class WaitingAlerts {
     waitingSince =
         entries.isEmpty()
             ? Long.MAX_VALUE
-            : entries.first() < firstOwnEntry
+            : entries.firstIsInherited()
                 ? openedAt
                 : new Unpacker(Format.WAITING_ALERTS, entries.get(entries.first())).number();
   }

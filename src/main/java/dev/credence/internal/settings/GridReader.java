@@ -1,5 +1,6 @@
 package dev.credence.internal.settings;
 
+import dev.credence.internal.model.Model;
 import dev.credence.posterior.Grid;
 import dev.credence.posterior.GridPoints;
 import dev.credence.posterior.Inspection;
@@ -28,6 +29,18 @@ final class GridReader {
     return model.get("prior").check(() -> Grid.auto(prior, inspection));
   }
 
+  static Model.PriorKind priorKind(Setting model) {
+    return model
+        .get("prior")
+        .optional(
+            prior -> isWord(prior, "learned") ? Model.PriorKind.LEARNED : Model.PriorKind.STATED)
+        .orElse(Model.PriorKind.DEFAULT);
+  }
+
+  private static boolean isWord(Setting setting, String word) {
+    return !setting.isMap() && !setting.isList() && setting.text().equalsIgnoreCase(word);
+  }
+
   private static List<BigDecimal> points(Setting grid) {
     if (grid.isList()) {
       return decimals(grid);
@@ -45,7 +58,7 @@ final class GridReader {
   }
 
   private static Prior prior(Setting prior) {
-    if (!prior.isMap() && !prior.isList() && prior.text().equalsIgnoreCase("uniform")) {
+    if (isWord(prior, "uniform") || isWord(prior, "learned")) {
       return new Prior.Uniform();
     }
     Set<String> given =
@@ -66,7 +79,7 @@ final class GridReader {
       return prior.check(() -> new Prior.Beta(a.doubleValue(), strength.subtract(a).doubleValue()));
     }
     throw prior.bad(
-        "this must be one of uniform, {weights: [1, 2, 1]}, {beta: [2, 98]} and {mean: 0.02, strength: 100}");
+        "this must be one of uniform, learned, {weights: [1, 2, 1]}, {beta: [2, 98]} and {mean: 0.02, strength: 100}");
   }
 
   private static Inspection inspection(Setting inspection) {

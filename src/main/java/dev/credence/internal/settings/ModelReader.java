@@ -9,7 +9,6 @@ import dev.credence.message.BadInput;
 import dev.credence.message.Limits;
 import dev.credence.message.StableHash;
 import dev.credence.posterior.Grid;
-import dev.credence.posterior.JumpFilter;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -73,6 +72,7 @@ final class ModelReader {
         name,
         new KeyPattern(pattern),
         grid,
+        GridReader.priorKind(model),
         grid.priorStrength(),
         model.get("memory").optional(given -> memory(given, grid)).orElse(Memory.ALL),
         model
@@ -98,7 +98,7 @@ final class ModelReader {
       return Memory.ALL;
     }
     if (!memory.isMap() && memory.text().equalsIgnoreCase("adaptive")) {
-      return new Memory.Adaptive(JumpFilter.of(grid, (double) USUAL_CHANGE_EVERY.toMillis()));
+      return Memory.adaptive(grid, USUAL_CHANGE_EVERY);
     }
     if (!memory.isMap()
         || memory.allow("changeEvery", "halfLife", "window").entries().size() != 1) {
@@ -106,8 +106,7 @@ final class ModelReader {
           "this must be one of all, adaptive, {changeEvery: 30d}, {halfLife: 6h} and {window: 24h}");
     }
     if (memory.get("changeEvery").isSet()) {
-      return new Memory.Adaptive(
-          JumpFilter.of(grid, (double) Values.duration(memory.get("changeEvery")).toMillis()));
+      return Memory.adaptive(grid, Values.duration(memory.get("changeEvery")));
     }
     return memory.get("halfLife").isSet()
         ? new Memory.HalfLife(Values.duration(memory.get("halfLife")))
@@ -158,7 +157,9 @@ final class ModelReader {
               above,
               Values.probability(alert.get(above ? "above" : "below")),
               confidence);
-      checkAgainstPrior(alert, rule, grid);
+      if (GridReader.priorKind(model) != Model.PriorKind.LEARNED) {
+        checkAgainstPrior(alert, rule, grid);
+      }
       rules.add(rule);
     }
     if (!rules.isEmpty() && !model.get("memory").isSet()) {

@@ -1,12 +1,12 @@
 package dev.credence.internal.state;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.decision.Decider;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.evidence.Detail;
+import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.model.Rules;
@@ -19,9 +19,13 @@ import dev.credence.message.Forget;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
+import dev.credence.message.Ranking;
+import dev.credence.message.Reward;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the service would publish for a finite input, worked out in memory. */
@@ -30,6 +34,7 @@ public final class Analysis {
   private final Outputs outputs;
   private final long now;
   private final HeapStages stages;
+  private long newestReward;
 
   /**
    * Rows that have no times have only their order. Until a row has one, these stages judge alerts
@@ -52,17 +57,29 @@ public final class Analysis {
   /** Takes one observation, reward or forget. */
   public void add(Event event, EventSource source) {
     stages.add(event, source);
+    if (event instanceof Reward reward
+        && reward.time() != null
+        && reward.time().isBefore(Instant.ofEpochMilli(now))) {
+      newestReward = Math.max(newestReward, reward.time().toEpochMilli());
+    }
     if (rowByRow == null) {
       return;
     }
     if (event instanceof Forget) {
       rowByRow.add(event, source);
     } else if (event instanceof Observation seen && seen.time() == null && seen.trialId() == null) {
-      rowByRow.add(event, source);
-      rowByRow.judge(seen.key(), ArmState.nameOf(seen.arm()));
+      if (isJudgedRowByRow(seen.key())) {
+        rowByRow.add(event, source);
+        rowByRow.judge(seen.key(), ArmState.nameOf(seen.arm()));
+      }
     } else {
       rowByRow = null;
     }
+  }
+
+  /** A learned prior is not known until the end. */
+  private boolean isJudgedRowByRow(String key) {
+    return !rules.modelFor(key).learnsPrior();
   }
 
   /**
@@ -71,12 +88,48 @@ public final class Analysis {
   public void publish() {
     PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
     Publisher publisher =
-        new Publisher(posteriorCache, new Decider(rules, posteriorCache), outputs);
-    stages.finish().forEach(state -> publisher.publish(state, now));
-    requireNonNullElse(rowByRow, stages).alerts().stream()
+        new Publisher(posteriorCache, new Decider(rules, posteriorCache), outputs, null);
+    stages.finish(newestReward).forEach(state -> publisher.publish(state, now));
+    Stream<Alert> alerts =
+        rowByRow == null
+            ? stages.alerts().stream()
+            : Stream.concat(
+                rowByRow.alerts().stream(),
+                stages.alerts().stream().filter(alert -> !isJudgedRowByRow(alert.key())));
+    alerts
         .map(Analysis::atItsEventTime)
         .sorted(Comparator.comparing(Alert::time))
         .forEach(outputs::alert);
+  }
+
+  /**
+   * Ends the input, and publishes only the snapshots, in some order. Each is worked out twice, as a
+   * million would not fit in memory.
+   */
+  public void publishRanked(Ranking order) {
+    record Ranked(KeyState state, ArmState arm, double score) {}
+    PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
+    stages.finish(newestReward).stream()
+        .flatMap(
+            state ->
+                state.arms().stream()
+                    .map(
+                        arm ->
+                            new Ranked(
+                                state,
+                                arm,
+                                order.score(
+                                    posteriorCache
+                                        .of(state.model(), state.belief(arm.name()))
+                                        .estimate()
+                                        .credibleInterval()))))
+        .sorted(Comparator.comparingDouble(each -> -each.score))
+        .forEachOrdered(
+            each ->
+                outputs.snapshot(
+                    each.state.key(),
+                    ArmState.visible(each.arm.name()),
+                    posteriorCache.snapshot(each.state, each.arm, Instant.ofEpochMilli(now))));
   }
 
   private static Alert atItsEventTime(Alert alert) {
@@ -98,7 +151,7 @@ public final class Analysis {
   public void history(Consumer<HistoryStep> steps) {
     History history = new History();
     stages
-        .finish()
+        .finish(newestReward)
         .forEach(
             state ->
                 history.of(state, HistoryQuery.of(state.key())).map(Supplier::get).forEach(steps));

@@ -80,9 +80,9 @@ final class ChangedKeys {
     return state != null ? state : store.load(key);
   }
 
-  long version(String key) {
+  long stamp(String key) {
     KeyState state = changed.get(key);
-    return state != null ? state.version() : store.version(key);
+    return state != null ? state.stamp() : store.stamp(key);
   }
 
   boolean isChanged(String key) {

@@ -47,10 +47,10 @@ final class KeyStore {
     return state;
   }
 
-  /** Returns the stored version of a key without reading its arms; 0 if there is none. */
-  long version(String key) {
+  /** Returns the stored stamp of a key without reading its arms; 0 if there is none. */
+  long stamp(String key) {
     byte[] row = table.get(Section.KEYS.key(key));
-    return row == null ? 0 : KeyState.versionIn(row);
+    return row == null ? 0 : KeyState.stampIn(row);
   }
 
   void save(KeyState state) {
@@ -73,13 +73,15 @@ final class KeyStore {
   }
 
   private void save(KeyState state, ArmState arm) {
+    arm.dropMatured(state.readTo(), rules.attribution().window().toMillis());
     byte[] archive = arm.timeline().archiveIfDue(state.clock());
     if (archive != null) {
       table.put(Section.ARCHIVES.key(state.key(), arm.name()), archive);
     }
     if (!arm.name().isEmpty()) {
       table.put(
-          Section.ARMS.key(state.key(), arm.name()), arm.write(Packer.of(Format.ARM)).toBytes());
+          Section.ARMS.key(state.key(), arm.name()),
+          arm.write(Packer.of(Format.ARM), state.readTo()).toBytes());
     }
   }
 

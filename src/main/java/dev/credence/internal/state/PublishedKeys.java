@@ -7,9 +7,12 @@ import dev.credence.internal.decision.Decider;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
+import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Rules;
+import dev.credence.internal.pooling.Pools;
 import dev.credence.internal.publish.Alerts;
 import dev.credence.internal.publish.History;
+import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.Alert;
 import dev.credence.message.BadInput;
@@ -17,13 +20,19 @@ import dev.credence.message.Decision;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
+import dev.credence.message.Ranking;
 import dev.credence.message.Request;
 import dev.credence.message.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what shards have published, from their tables of keys. Safe to share between threads. */
@@ -32,6 +41,11 @@ public final class PublishedKeys {
   private static final int MOST_POINTS = 500_000;
 
   private static final int MOST_STEPS = 20_000;
+
+  /** The index can be a commit ahead of the store, or a small move behind the pool. */
+  private static final int SPARE_CANDIDATES = 20;
+
+  private static final int PAGE = 1024;
 
   private final Rules rules;
   private final PosteriorCache withoutGrids = new PosteriorCache(false);
@@ -50,7 +64,7 @@ public final class PublishedKeys {
 
   /** Returns a key's snapshots and choices, if it has any evidence. */
   public Optional<KeyPosteriors> posteriors(Table keys, String key) {
-    KeyState state = new KeyStore(rules, keys).load(key);
+    KeyState state = load(keys, new Pools(keys), key);
     if (state.size() == 0) {
       return Optional.empty();
     }
@@ -71,7 +85,7 @@ public final class PublishedKeys {
    * refused.
    */
   public Optional<List<HistoryStep>> history(Table keys, HistoryQuery query) {
-    KeyState state = new KeyStore(rules, keys).load(query.key());
+    KeyState state = load(keys, new Pools(keys), query.key());
     if (query.arm() == null ? state.size() == 0 : state.arm(query.arm()) == null) {
       return Optional.empty();
     }
@@ -88,8 +102,63 @@ public final class PublishedKeys {
 
   /** Draws a decision, or throws {@link BadInput} if there is nothing to choose among. */
   public Decision decide(Table keys, Request request, long now) {
-    KeyStore store = new KeyStore(rules, keys);
-    return decider.decide(request, store.version(request.key()), store::load, now);
+    return decider.decide(
+        request,
+        new KeyStore(rules, keys).stamp(request.key()),
+        Pools.epochOf(keys, rules.modelFor(request.key())),
+        key -> load(keys, new Pools(keys), key),
+        now);
+  }
+
+  /** Returns a key under the newest pool, with its trials as old as when it was published. */
+  private KeyState load(Table keys, Pools pools, String key) {
+    KeyState state = new KeyStore(rules, keys).load(key);
+    state.reckonWith(pools.of(state.model()), state.readTo());
+    return state;
+  }
+
+  /** Returns the pool of a key's model. */
+  public Pool pool(Table keys, String key) {
+    return new Pools(keys).of(rules.modelFor(key));
+  }
+
+  /** Returns the first arms in some order among the keys with a prefix, with no grids. */
+  public List<Snapshot> ranking(
+      Table keys, RankIndex index, String prefix, Ranking order, int limit) {
+    Pools pools = new Pools(keys);
+    Queue<Snapshot> best = new PriorityQueue<>(order.comparator().reversed());
+    BiConsumer<String, Predicate<String>> consider =
+        (key, isWanted) -> {
+          KeyState state = load(keys, pools, key);
+          state.arms().stream()
+              .filter(arm -> isWanted.test(arm.name()))
+              .forEach(
+                  arm -> {
+                    best.add(
+                        withoutGrids.snapshot(
+                            state, arm, Instant.ofEpochMilli(state.publishedAt())));
+                    if (best.size() > limit) {
+                      best.remove();
+                    }
+                  });
+        };
+    Optional<List<RankIndex.Candidate>> candidates =
+        index.best(prefix, order, limit + SPARE_CANDIDATES);
+    if (candidates.isPresent()) {
+      candidates.get().stream()
+          .collect(
+              Collectors.groupingBy(
+                  RankIndex.Candidate::key,
+                  Collectors.mapping(RankIndex.Candidate::arm, Collectors.toSet())))
+          .forEach((key, arms) -> consider.accept(key, arms::contains));
+    } else {
+      for (List<String> page = keys(keys, prefix, null, PAGE);
+          !page.isEmpty();
+          page = keys(keys, prefix, page.get(page.size() - 1), PAGE)) {
+        page.forEach(key -> consider.accept(key, arm -> true));
+      }
+    }
+    return best.stream().sorted(order.comparator()).toList();
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.credence.internal.attribution.Attributor;
 import dev.credence.internal.attribution.ForgottenKeys;
 import dev.credence.internal.decision.Decider;
 import dev.credence.internal.decision.WaitingRequests;
+import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.ingest.Change;
@@ -15,9 +16,11 @@ import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.output.Outputs;
 import dev.credence.internal.output.Rejects;
+import dev.credence.internal.pooling.Pooling;
 import dev.credence.internal.progress.Progress;
 import dev.credence.internal.publish.Alerts;
 import dev.credence.internal.publish.Publisher;
+import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.publish.WaitingAlerts;
 import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.StoredQueue;
@@ -40,6 +43,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shard {
   private static final int ROUND_KEYS = 8192;
+  private static final long INPUT_LOOK_MILLIS = 100;
+
+  /** The ranking may take this share of the heap budget again. */
+  private static final double RANKING_SHARE = 0.25;
+
+  /** Where a shard lies among the others, and how it writes to them. */
+  public record Place(int partition, int partitions, ShuffleBatch.Sink shards) {}
 
   private final long interval;
   private final long heapBudget;
@@ -52,6 +62,14 @@ public final class Shard {
   private final Decider decider;
   private final Publisher publisher;
   private final KeySweeper sweeper;
+  private final Rules rules;
+  private final Pooling pooling;
+  private final KeySurvey survey;
+  private final MaturingKeys maturing;
+  private final RankIndex ranking;
+
+  /** Before this time, keys that are due by the wall clock are waiting for the input to be read. */
+  private long nextLookAtInput;
 
   /**
    * The oldest of the keys that are due, sorted by their counts. Equal counts give nearly equal
@@ -68,28 +86,40 @@ public final class Shard {
    */
   public Shard(
       Rules rules,
-      int partitions,
+      Place place,
       Table keys,
       Table queues,
       long heapBudget,
       Outputs outputs,
       long now) {
     this.interval = rules.snapshotInterval().toMillis();
+    this.rules = rules;
     this.heapBudget = heapBudget;
     this.outputs = outputs;
     journal = new StoredQueue(queues, Section.JOURNAL);
     waiting = new WaitingRequests(queues, this::answer);
-    fence = new ForgetFence(queues, partitions);
+    fence = new ForgetFence(queues, place.partitions());
     ForgottenKeys forgotten = new ForgottenKeys(rules, keys, now);
     changedKeys = new ChangedKeys(new KeyStore(rules, keys), forgotten);
     PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
     decider = new Decider(rules, posteriorCache);
-    publisher = new Publisher(posteriorCache, decider, outputs);
+    ranking = new RankIndex((long) (RANKING_SHARE * heapBudget));
+    publisher = new Publisher(posteriorCache, decider, outputs, ranking);
     alerts = new WaitingAlerts(new Alerts(keys, outputs::alert), queues, now);
     sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
+    pooling = new Pooling(rules, place.partition(), place.partitions(), keys, place.shards(), now);
+    survey = new KeySurvey(rules, new KeyStore(rules, keys), pooling, place.partitions(), now);
+    maturing = new MaturingKeys(queues);
     for (long entry = journal.first(); entry < journal.next(); entry++) {
-      changedKeys.replay(ShuffleBatch.CHANGES.unpack(journal.get(entry)), entry, now);
+      List<Change> changes = ShuffleBatch.CHANGES.unpack(journal.get(entry));
+      changedKeys.replay(changes, entry, now);
+      pooling.count(changes, entry, now);
     }
+  }
+
+  /** Returns the index that queries rank this shard's arms by. */
+  public RankIndex ranking() {
+    return ranking;
   }
 
   /**
@@ -107,6 +137,8 @@ public final class Shard {
       ShuffleBatch.REJECTS.unpack(batch).forEach(outputs::reject);
     } else if (ShuffleBatch.ATTRIBUTED.isKindOf(batch)) {
       change(fence.admit(ShuffleBatch.ATTRIBUTED.unpack(batch)), null, now);
+    } else if (pooling.accept(batch, now)) {
+      survey.poolsChanged(now);
     } else {
       List<Change> changes = ShuffleBatch.CHANGES.unpack(batch);
       fence.raiseFor(changes);
@@ -122,6 +154,7 @@ public final class Shard {
     for (int done = 0; done < changes.size(); ) {
       List<Change> rest = changes.subList(done, changes.size());
       int applied = changedKeys.apply(rest, journal.next(), now, heapBudget, outputs::reject);
+      pooling.count(rest.subList(0, applied), journal.next(), now);
       journal.add(
           packed != null && applied == changes.size()
               ? packed
@@ -155,7 +188,12 @@ public final class Shard {
     Request request = pending.request();
     try {
       outputs.decision(
-          decider.decide(request, changedKeys.version(request.key()), changedKeys::current, now),
+          decider.decide(
+              request,
+              changedKeys.stamp(request.key()),
+              pooling.poolOf(rules.modelFor(request.key())).epoch(),
+              key -> pooling.reckon(changedKeys.current(key), now),
+              now),
           pending.headers());
     } catch (BadInput bad) {
       outputs.reject(
@@ -174,7 +212,12 @@ public final class Shard {
   /** Returns the earliest time at which {@link #publishDue} has keys to publish or to sweep. */
   public long nextDue() {
     KeyState oldest = changedKeys.oldest();
-    return Math.min(sweeper.nextDue(), oldest == null ? Long.MAX_VALUE : dueAt(oldest));
+    long quietKeys =
+        Math.min(
+            Math.min(sweeper.nextDue(), survey.nextDue()),
+            Math.max(maturing.nextDue(), nextLookAtInput));
+    return Math.min(
+        Math.min(quietKeys, pooling.nextDue()), oldest == null ? Long.MAX_VALUE : dueAt(oldest));
   }
 
   /**
@@ -198,7 +241,12 @@ public final class Shard {
    * Publishes the keys that are due and judges alerts, for as long as the budget allows. Expiry and
    * alerts each wait for a progress.
    */
-  public void publishDue(long now, Progress progress, Progress forAlerts, BooleanSupplier budget) {
+  public void publishDue(long now, Progress progress, Progress alertsRead, BooleanSupplier budget) {
+    pooling.advanceClock(now, progress, maturing.nextDue() <= now);
+    Progress forAlerts = time -> !pooling.holdsAlerts() && alertsRead.reached(time);
+    // Each kind of background work gets one step, so that busy keys cannot starve the quiet ones.
+    stepSurvey(now);
+    reviewMaturing(now);
     KeySweeper.Findings findings =
         new KeySweeper.Findings() {
           @Override
@@ -215,13 +263,73 @@ public final class Shard {
     while (hasDue(now) && budget.getAsBoolean()) {
       publish(round.remove(), now, forAlerts);
     }
+    pooling.work(now, !survey.isFirst(), budget);
     trimJournal();
-    // The sweeper always gets one step, so that busy keys cannot starve the quiet ones.
     boolean more;
     do {
       more = sweeper.step(now, progress, findings);
     } while (more && budget.getAsBoolean());
+    do {
+      more = budget.getAsBoolean() && (reviewMaturing(now) || stepSurvey(now));
+    } while (more);
     alerts.flush(now);
+    maturing.flush();
+    nextLookAtInput = maturing.nextDue() > pooling.readTo() ? now + INPUT_LOOK_MILLIS : 0;
+  }
+
+  private boolean stepSurvey(long now) {
+    boolean stepped =
+        survey.step(
+            now,
+            key -> {
+              KeyState state = pooling.reckon(changedKeys.current(key), now);
+              if (survey.isFirst()) {
+                publisher.rank(state);
+              }
+              review(state, now);
+              return state.size();
+            });
+    if (stepped && !survey.isFirst()) {
+      ranking.markComplete();
+    }
+    return stepped;
+  }
+
+  /** Looks at a few keys whose trials have aged. Returns false if none was due. */
+  private boolean reviewMaturing(long now) {
+    List<MaturingKeys.Entry> due = maturing.takeDue(pooling.readTo());
+    for (MaturingKeys.Entry entry : due) {
+      if (!changedKeys.isChanged(entry.key()) && changedKeys.stamp(entry.key()) == entry.stamp()) {
+        KeyState state = pooling.reckon(changedKeys.current(entry.key()), now);
+        if (!review(state, now)) {
+          queueIfMaturing(state, now);
+        }
+      }
+    }
+    return !due.isEmpty();
+  }
+
+  /**
+   * Publishes a quiet key if its pool or time has moved it, and returns true if so. Other keys are
+   * about to be published anyway.
+   */
+  private boolean review(KeyState state, long now) {
+    pooling.see(state, now);
+    if (changedKeys.isChanged(state.key()) || state.hasNewModel()) {
+      return false;
+    }
+    List<ArmState> moved = publisher.publish(state, now);
+    if (!moved.isEmpty()) {
+      store(state, moved, now);
+    }
+    return !moved.isEmpty();
+  }
+
+  private void queueIfMaturing(KeyState state, long now) {
+    long next = state.pool().delays() == null ? Long.MAX_VALUE : state.beliefs().nextLook();
+    if (next != Long.MAX_VALUE) {
+      maturing.add(state, Math.max(next, now + interval), now);
+    }
   }
 
   /**
@@ -257,18 +365,28 @@ public final class Shard {
       publish(requireNonNull(changedKeys.oldest()), now, time -> false);
     }
     alerts.flush(now);
+    maturing.flush();
     trimJournal();
   }
 
   private void trimJournal() {
     KeyState oldest = changedKeys.oldest();
-    journal.removeBefore(oldest == null ? journal.next() : oldest.changedBy());
+    journal.removeBefore(
+        Math.min(
+            pooling.firstUnstoredEntry(), oldest == null ? journal.next() : oldest.changedBy()));
   }
 
   private void publish(KeyState state, long now, Progress forAlerts) {
-    sweeper.beforeStoringKeys();
+    pooling.reckon(state, now);
+    pooling.see(state, now);
     alerts.judge(state, now, forAlerts);
-    publisher.publish(state, now);
+    store(state, publisher.publish(state, now), now);
+  }
+
+  private void store(KeyState state, List<ArmState> moved, long now) {
+    sweeper.beforeStoringKeys();
+    alerts.judgeMoved(state, moved, now);
+    queueIfMaturing(state, now);
     changedKeys.settle(state);
   }
 }

@@ -29,7 +29,12 @@ public enum Format {
   POSITION(1),
   TIMELINE(1),
   ARCHIVE(1),
-  WAITING_ALERTS(1);
+  WAITING_ALERTS(1),
+  LESSON(1),
+  POOL(1),
+  POOL_MESSAGES(2),
+  DELAY_COUNTS(1),
+  MATURING(1);
 
   final int version;
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.function.BiConsumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the compact binary form of stored rows and internal records; see {@link Unpacker}. */
@@ -57,8 +59,18 @@ public final class Packer {
   }
 
   public Packer texts(Collection<String> values) {
-    number(values.size());
-    values.forEach(this::text);
+    return list(values, (value, out) -> out.text(value));
+  }
+
+  public <T> Packer list(Collection<T> items, BiConsumer<T, Packer> writer) {
+    number(items.size());
+    items.forEach(item -> writer.accept(item, this));
+    return this;
+  }
+
+  public Packer numbers(long[] values) {
+    number(values.length);
+    LongStream.of(values).forEach(this::number);
     return this;
   }
 

@@ -3,6 +3,7 @@ package dev.credence.internal.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,10 @@ public enum Section {
   FENCES('N'),
   ARCHIVES('H'),
   WAITING_ALERTS('U'),
+  POOLS('P'),
+  LESSONS('E'),
+  DELAY_COUNTS('D'),
+  MATURING('M'),
   TRIALS('T'),
   ARRIVALS('R');
 
@@ -46,6 +51,18 @@ public enum Section {
   /** Returns the row key of an arm or, with none, of its whole key. */
   public byte[] keyOf(String key, @Nullable String arm) {
     return arm == null ? key(key) : key(key, arm);
+  }
+
+  /** Returns the names that a row key was made of. */
+  public static List<String> namesIn(byte[] key) {
+    List<String> names = new ArrayList<>();
+    for (int from = 1, to = 1; to <= key.length; to++) {
+      if (to == key.length || key[to] == (byte) NOT_TEXT) {
+        names.add(new String(key, from, to - from, UTF_8));
+        from = to + 1;
+      }
+    }
+    return names;
   }
 
   /** Returns what follows a prefix in a row's key. */

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 public final class StoredQueue {
   private final Table table;
   private final Section section;
+  private final long firstOwn;
   private long first = 1;
   private long next = 1;
 
@@ -21,6 +22,15 @@ public final class StoredQueue {
       first = in.number();
       next = in.number();
     }
+    firstOwn = next;
+  }
+
+  /**
+   * Returns true if the first entry was stored before this queue was opened, by a run whose clock
+   * may have been wrong.
+   */
+  public boolean firstIsInherited() {
+    return first < firstOwn;
   }
 
   public long first() {

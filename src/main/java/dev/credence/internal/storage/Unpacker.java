@@ -74,8 +74,18 @@ public final class Unpacker {
   }
 
   public List<String> texts() {
+    return list(Unpacker::text);
+  }
+
+  public <T> List<T> list(Function<Unpacker, T> item) {
     int count = count();
-    return count == 0 ? List.of() : Stream.generate(this::text).limit(count).toList();
+    return count == 0 ? List.of() : Stream.generate(() -> item.apply(this)).limit(count).toList();
+  }
+
+  public long[] numbers() {
+    long[] values = new long[count()];
+    Arrays.setAll(values, i -> number());
+    return values;
   }
 
   public byte[] block() {

@@ -2,6 +2,8 @@ package dev.credence.internal.stores;
 
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.ingest.ShuffleBatch;
+import dev.credence.internal.learning.Pool;
+import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.state.PublishedKeys;
 import dev.credence.internal.storage.Table;
@@ -10,8 +12,11 @@ import dev.credence.message.Decision;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
+import dev.credence.message.Ranking;
 import dev.credence.message.Request;
+import dev.credence.message.Snapshot;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
@@ -27,12 +32,20 @@ import org.jspecify.annotations.Nullable;
  * throw {@link InvalidStateStoreException} for a partition that is elsewhere, or is moving.
  */
 public final class StoreQueries {
+  private static final int MOST_RANKED = 1000;
+
   private final KafkaStreams streams;
   private final String store;
   private final int partitions;
   private final PublishedKeys published;
+  private final Map<Integer, RankIndex> rankings;
 
-  public StoreQueries(KafkaStreams streams, String store, Configuration settings) {
+  public StoreQueries(
+      KafkaStreams streams,
+      String store,
+      Configuration settings,
+      Map<Integer, RankIndex> rankings) {
+    this.rankings = rankings;
     this.streams = streams;
     this.store = store;
     partitions = settings.partitions();
@@ -53,6 +66,24 @@ public final class StoreQueries {
 
   public List<String> keys(int partition, String prefix, @Nullable String after, int limit) {
     return published.keys(table(partition), prefix, after, limit);
+  }
+
+  public List<Snapshot> ranking(int partition, String prefix, Ranking order, int limit) {
+    if (limit < 1 || limit > MOST_RANKED) {
+      throw new IllegalArgumentException(
+          "limit must be from 1 to " + MOST_RANKED + ", but is " + limit);
+    }
+    Table table = table(partition);
+    RankIndex index = rankings.get(partition);
+    if (index == null || !index.isComplete()) {
+      throw new InvalidStateStoreException(
+          "the ranking of partition " + partition + " is being loaded");
+    }
+    return published.ranking(table, index, prefix, order, limit);
+  }
+
+  public Pool pool(String key) {
+    return published.pool(table(partitionOf(key)), key);
   }
 
   public List<Alert> firingAlerts(int partition, int limit) {

@@ -10,12 +10,14 @@ import dev.credence.message.Alert;
 import dev.credence.message.Choice;
 import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
+import dev.credence.message.Ranking;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import dev.credence.posterior.Goal;
 import dev.credence.posterior.Grid;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +36,7 @@ final class PosteriorTable {
       long successes,
       long trials,
       Counts inUse,
+      double pending,
       double mean,
       Estimate.Interval interval,
       boolean poorFit,
@@ -71,6 +74,7 @@ final class PosteriorTable {
             snapshot.successes(),
             snapshot.trials(),
             inUse,
+            requireNonNullElse(snapshot.pending(), 0.0),
             estimate.mean(),
             estimate.credibleInterval(),
             estimate.poorFit(),
@@ -111,10 +115,16 @@ final class PosteriorTable {
     }
   }
 
-  void print(Terminal terminal, BiFunction<String, @Nullable String, Belief> beliefs) {
+  void print(
+      Terminal terminal,
+      BiFunction<String, @Nullable String, Belief> beliefs,
+      @Nullable Ranking order) {
     if (rows.isEmpty()) {
       terminal.say("There are no observations.");
       return;
+    }
+    if (order != null) {
+      rows.sort(Comparator.comparingDouble(row -> -order.score(row.interval)));
     }
     Sparkline sparkline = Sparkline.spanning(rows.stream().map(Row::interval).toList());
     // Most rows of a long table share their counts with others.
@@ -126,6 +136,7 @@ final class PosteriorTable {
         .right("successes", row -> count(row.successes))
         .right("trials", row -> count(row.trials))
         .right("in memory", PosteriorTable::inMemory)
+        .right("to come", row -> row.pending < 0.5 ? "" : count(Math.round(row.pending)))
         .right("rate", row -> Rates.format(row.mean, row.interval))
         .left(
             oneMass ? Rates.plain(100 * rows.get(0).interval.mass(), 6) + "% interval" : "interval",

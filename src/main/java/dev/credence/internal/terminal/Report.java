@@ -9,6 +9,7 @@ import dev.credence.internal.output.Outputs;
 import dev.credence.message.Alert;
 import dev.credence.message.BadInput;
 import dev.credence.message.Decision;
+import dev.credence.message.Ranking;
 import dev.credence.message.Reason;
 import dev.credence.message.Reject;
 import dev.credence.message.Snapshot;
@@ -30,6 +31,12 @@ public final class Report implements Outputs {
 
   private static final int MOST_EXACT_TRIALS = 10_000;
   private static final int UNMATCHED_SHOWN = 3;
+  private static final int FEWEST_ARMS_TO_POOL = 10;
+
+  /**
+   * With fewer of an outcome, the one that the uniform prior adds moves a rate by a fifth or more.
+   */
+  private static final int FEW_OUTCOMES = 5;
 
   private final Kind kind;
   private final boolean exact;
@@ -41,6 +48,8 @@ public final class Report implements Outputs {
   private final List<Alert> alerts = new ArrayList<>();
   private long unmatchedRewards;
   private boolean usedMemory;
+  private long unpooledArms;
+  private long sparseArms;
 
   public Report(Kind kind, boolean exact, boolean skipBad, Rules rules, Terminal terminal) {
     this.kind = kind;
@@ -56,6 +65,13 @@ public final class Report implements Outputs {
     if (snapshot == null) {
       return;
     }
+    if (rules.modelFor(snapshot.key()).priorKind() == Model.PriorKind.DEFAULT) {
+      unpooledArms++;
+      sparseArms +=
+          Math.min(snapshot.successes(), snapshot.trials() - snapshot.successes()) < FEW_OUTCOMES
+              ? 1
+              : 0;
+    }
     usedMemory |= snapshot.effective() != null;
     if (exact) {
       checkExact(snapshot);
@@ -69,7 +85,13 @@ public final class Report implements Outputs {
 
   private void checkExact(Snapshot snapshot) {
     Model model = rules.modelFor(snapshot.key());
+    if (snapshot.pending() != null) {
+      throw new IllegalArgumentException(
+          "--exact needs final counts, and the key %s has rewards still to come"
+              .formatted(BadInput.quote(snapshot.key())));
+    }
     if (!model.grid().isExact()
+        || model.learnsPrior()
         || !model.memory().equals(Memory.ALL)
         || snapshot.trials() > MOST_EXACT_TRIALS) {
       throw new IllegalArgumentException(
@@ -116,8 +138,12 @@ public final class Report implements Outputs {
     return usedMemory;
   }
 
-  /** Prints what is left. The function gives what the posterior of a key and an arm rests on. */
-  public void finish(BiFunction<String, @Nullable String, Belief> beliefs) {
+  /**
+   * Prints what is left. The function gives what the posterior of a key and an arm rests on. The
+   * order is for the table.
+   */
+  public void finish(
+      BiFunction<String, @Nullable String, Belief> beliefs, @Nullable Ranking order) {
 
     for (Snapshot snapshot : exactSnapshots) {
       int successes = (int) snapshot.successes();
@@ -133,9 +159,14 @@ public final class Report implements Outputs {
       alerts.forEach(alert -> terminal.print(JsonOutput.encode(alert)));
     } else if (kind == Kind.TABLE) {
       alerts.forEach(table::add);
-      table.print(terminal, beliefs);
+      table.print(terminal, beliefs, order);
     }
     terminal.flush();
+    if (unpooledArms >= FEWEST_ARMS_TO_POOL && 2 * sparseArms > unpooledArms) {
+      terminal.say(
+          "%,d of %,d rates rest on fewer than %d successes or failures, so the uniform prior sways them. If the keys are alike, try --prior learned."
+              .formatted(sparseArms, unpooledArms, FEW_OUTCOMES));
+    }
     if (unmatchedRewards > 0) {
       terminal.say(
           "%,d unmatched: rewards that found no trial within attribution.window."

@@ -33,15 +33,26 @@ public final class Resolution {
           new Tier(DAY, 400 * DAY, DAY));
 
   /** The same, with the last minute by the second. */
-  public static final Resolution LIVE =
-      new Resolution(
-          Stream.concat(Stream.of(new Tier(SECOND, MINUTE, MINUTE)), Stream.of(TIERED.tiers))
-              .toArray(Tier[]::new));
+  public static final Resolution LIVE = TIERED.after(new Tier(SECOND, MINUTE, MINUTE));
+
+  /**
+   * For trials whose rewards may still come. In the first hours, a step is at most a sixth of its
+   * age, or a second.
+   */
+  public static final Resolution YOUNG =
+      TIERED.after(
+          new Tier(SECOND, 30 * SECOND, 5 * SECOND),
+          new Tier(5 * SECOND, 2 * MINUTE, 20 * SECOND),
+          new Tier(20 * SECOND, 10 * MINUTE, MINUTE));
 
   private final Tier[] tiers;
 
   private Resolution(Tier... tiers) {
     this.tiers = tiers;
+  }
+
+  private Resolution after(Tier... finer) {
+    return new Resolution(Stream.concat(Stream.of(finer), Stream.of(tiers)).toArray(Tier[]::new));
   }
 
   /** Returns steps of one length, however old. */
@@ -60,6 +71,11 @@ public final class Resolution {
       }
     }
     return OLDEST;
+  }
+
+  public long lengthAt(long time, long clock) {
+    long start = startOf(time, clock);
+    return start == OLDEST ? Long.MAX_VALUE : endOf(time, clock) - start;
   }
 
   public long endOf(long time, long clock) {

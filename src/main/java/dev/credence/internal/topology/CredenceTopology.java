@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
@@ -47,10 +48,9 @@ public final class CredenceTopology {
     Stream.of(InternalTopic.TRIALS, InternalTopic.POSTERIORS, InternalTopic.QUEUES)
         .map(this::store)
         .forEach(builder::addStateStore);
-    KStream<Integer, byte[]> deltas =
-        shuffle(exit(read, InternalTopic.DELTAS), InternalTopic.DELTAS);
+    KStream<Integer, byte[]> deltas = shuffle(read, InternalTopic.DELTAS);
     KStream<Integer, byte[]> attributed =
-        shuffle(exit(read, InternalTopic.TRIAL_EVENTS), InternalTopic.TRIAL_EVENTS)
+        shuffle(read, InternalTopic.TRIAL_EVENTS)
             .process(
                 () -> new AttributeProcessor(topology),
                 topology.named("attribute"),
@@ -60,12 +60,8 @@ public final class CredenceTopology {
       writeRejects(attributed, Stage.ATTRIBUTE);
     }
     // The attributors write to the same shuffle as the read stage, so that no trial can
-    // overtake a forget that was read before it. Streams knows the name as internal, and
-    // prefixes the application id.
-    attributed.to(
-        InternalTopic.DELTAS.topic(topology.prefix()),
-        Produced.with(Serdes.Integer(), Serdes.ByteArray(), InternalTopic.toPartitionInKey())
-            .withName(topology.name(AttributeProcessor.SINK)));
+    // overtake a forget that was read before it.
+    writeToShards(attributed, AttributeProcessor.SINK);
     KStream<String, Object> updated =
         deltas.process(
             () -> new UpdateProcessor(topology),
@@ -77,6 +73,21 @@ public final class CredenceTopology {
     decisions = updated.mapValues(Decision.class::cast, Named.as(topology.exit(Topic.DECISIONS)));
     alerts = updated.mapValues(Alert.class::cast, Named.as(topology.exit(Topic.ALERTS)));
     rejects = updated.mapValues(Reject.class::cast, Named.as(topology.exit(Topic.REJECTS)));
+    // Streams numbers a user's unnamed stores by the nodes before them, so the number of nodes here
+    // must never change.
+    writeToShards(
+        updated.map(
+            (partition, batch) -> KeyValue.pair(Integer.valueOf(partition), (byte[]) batch),
+            topology.named(UpdateProcessor.TO_SHARDS)),
+        "pooled");
+  }
+
+  /** Streams knows the shuffle's name as internal, and prefixes the application id. */
+  private void writeToShards(KStream<Integer, byte[]> batches, String sink) {
+    batches.to(
+        InternalTopic.DELTAS.topic(topology.prefix()),
+        Produced.with(Serdes.Integer(), Serdes.ByteArray(), InternalTopic.toPartitionInKey())
+            .withName(topology.name(sink)));
   }
 
   /** Adds the stages to a user's application, fed from one of its streams. */
@@ -160,7 +171,8 @@ public final class CredenceTopology {
 
   /** Returns the posteriors held by the running application that was built with this. */
   public StoreQueries queries(KafkaStreams streams) {
-    return new StoreQueries(streams, topology.name(InternalTopic.POSTERIORS), settings);
+    return new StoreQueries(
+        streams, topology.name(InternalTopic.POSTERIORS), settings, topology.rankings());
   }
 
   /** Returns live counts of what this instance has done. */
@@ -186,11 +198,6 @@ public final class CredenceTopology {
             Serdes.Bytes(),
             Serdes.ByteArray())
         .withLoggingEnabled(store.config());
-  }
-
-  /** Adds a node that a processor can forward to by name. */
-  private KStream<Integer, byte[]> exit(KStream<Integer, byte[]> batches, InternalTopic topic) {
-    return batches.mapValues(batch -> batch, Named.as(topology.exit(topic)));
   }
 
   /**

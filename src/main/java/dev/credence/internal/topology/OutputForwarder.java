@@ -1,5 +1,6 @@
 package dev.credence.internal.topology;
 
+import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.output.Outputs;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Alert;
@@ -16,17 +17,19 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a shard's outputs down their streams, with timestamps of their own. */
-final class OutputForwarder implements Outputs {
+final class OutputForwarder implements Outputs, ShuffleBatch.Sink {
   private final Activity activity;
   private final ProcessorContext<String, Object> context;
   private final Map<Topic, String> exits = new EnumMap<>(Topic.class);
 
+  private final String toShards;
   private boolean decided;
   private boolean published;
 
   OutputForwarder(TopologyContext topology, ProcessorContext<String, Object> context) {
     this.activity = topology.activity();
     this.context = context;
+    toShards = topology.name(UpdateProcessor.TO_SHARDS);
     Arrays.stream(Topic.values()).forEach(topic -> exits.put(topic, topology.exit(topic)));
   }
 
@@ -56,6 +59,13 @@ final class OutputForwarder implements Outputs {
   public void reject(Reject reject) {
     activity.rejects(reject.reason()).increment();
     forward(Topic.REJECTS, null, reject, null);
+  }
+
+  @Override
+  public void send(int partition, byte[] batch) {
+    published = true;
+    context.forward(
+        new Record<>(String.valueOf(partition), batch, context.currentSystemTimeMs()), toShards);
   }
 
   /** Returns true if there has been a decision since the last call. */

@@ -6,9 +6,12 @@ import dev.credence.internal.pacing.Pacing;
 import dev.credence.internal.pacing.TimeBudget;
 import dev.credence.internal.progress.InputProgress;
 import dev.credence.internal.progress.Stage;
+import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.kafka.streams.kstream.Named;
@@ -18,20 +21,23 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
  * What the processors of one topology share.
  *
  * @param hosted whether the topology is part of a user's application, and not the service
+ * @param rankings the index of each shard that is running here, by partition
  */
 record TopologyContext(
     Configuration settings,
     boolean hosted,
     InputProgress progress,
     Pacing pacing,
-    Activity activity) {
+    Activity activity,
+    Map<Integer, RankIndex> rankings) {
   TopologyContext(Configuration settings, boolean hosted, InputProgress progress) {
     this(
         settings,
         hosted,
         progress,
         new Pacing(System::currentTimeMillis, settings.rules().snapshotInterval()),
-        new Activity());
+        new Activity(),
+        new ConcurrentHashMap<>());
   }
 
   /**
@@ -87,8 +93,9 @@ record TopologyContext(
     return Named.as(name(node));
   }
 
+  /** Returns the name that Streams gives the first node of a shuffle. */
   String exit(InternalTopic topic) {
-    return name("to-" + topic.label());
+    return name(topic) + "-repartition-filter";
   }
 
   String exit(Topic topic) {

@@ -1,6 +1,7 @@
 package dev.credence.internal.topology;
 
 import dev.credence.internal.cluster.InternalTopic;
+import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.pacing.Commits;
 import dev.credence.internal.pacing.OneShotTimer;
 import dev.credence.internal.progress.InputProgress;
@@ -19,6 +20,9 @@ import org.apache.kafka.streams.processor.api.Record;
 
 /** The {@code update} stage: runs a {@link Shard} over one partition of the keys. */
 final class UpdateProcessor implements Processor<Integer, byte[], String, Object> {
+  /** The name of the node that takes what this shard sends to the shards. */
+  static final String TO_SHARDS = "to-shards";
+
   /** A task answers requests for at most this long at a time, so that commits are not held up. */
   private static final Duration SLICE = Duration.ofMillis(10);
 
@@ -55,12 +59,14 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     shard =
         new Shard(
             topology.settings().rules(),
-            topology.settings().partitions(),
+            new Shard.Place(
+                context.taskId().partition(), topology.settings().partitions(), forwarder),
             keys,
             queues,
             heapBudget,
             forwarder,
             now);
+    topology.rankings().put(context.taskId().partition(), shard.ranking());
     shard.storedRequestsWereSentBy(RequestClock.now());
     progress = topology.join(Stage.UPDATE, context);
     commits = topology.commits(context);
@@ -80,7 +86,11 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
           readAt == null ? RequestClock.now() : RequestClock.noEarlierThan(readAt.value());
       shard.accept(batch, now, sentBy, progress.forRequests(), budgets.apply(SLICE));
     }
-    topology.pacing().finishedBatch(batch.length);
+    // A lesson can be large with no backlog behind it.
+    topology
+        .pacing()
+        .finishedBatch(
+            batch.length == 0 || ShuffleBatch.LESSONS.isKindOf(batch) ? 0 : batch.length);
     progress.readTo(PollBatches.offsetAfter(record, context));
     answer(now);
   }
@@ -132,6 +142,10 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   @Override
   public void close() {
     topology.activity().oldestChanges.remove(context.taskId());
+    // Another thread may have taken the partition over already.
+    if (shard != null) {
+      topology.rankings().remove(context.taskId().partition(), shard.ranking());
+    }
     if (progress != null) {
       progress.close();
     }

@@ -85,6 +85,8 @@ function showArms(arms, unit, goal) {
     ["Successes", "wide", (arm) => count(arm.successes)],
     ["Trials", "wide", (arm) => count(arm.trials)],
     ["In memory", "wide", (arm) => arm.effective && `${count(arm.effective.successes)} of ${count(arm.effective.trials)}`],
+    ["To come", "wide", (arm) => (arm.pending >= 0.5 ? count(arm.pending) : undefined)],
+    ["Prior", "wide", ({ prior }) => prior && `${unitFor(prior.mean).format(prior.mean, prior.mean / 100)} on ${count(prior.strength)}`],
     [goal === "min" ? "P(lowest)" : "P(highest)", "", (arm) => (arm.pBest === undefined ? undefined : chance(arm.pBest))],
     ["Note", "", (arm) => [arm.isNew && "new", arm.mostlyPrior && "mostly prior"].filter(Boolean).join(", ")],
   ].filter(([, , cell]) => arms.some(cell));

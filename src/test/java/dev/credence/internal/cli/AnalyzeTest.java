@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,6 +99,30 @@ class AnalyzeTest {
             "5.36% to 5.44%",
             ">99.9%",
             "█");
+  }
+
+  @Test
+  void sparseKeysGetAHintAndALearnedPriorAndCanBeRanked() {
+    String file =
+        "key,successes,trials\nbad,159,3000\nlucky,1,5\n"
+            + IntStream.range(0, 200)
+                .mapToObj(line -> "line%d,%d,200\n".formatted(line, 1 + line % 3))
+                .collect(Collectors.joining());
+    assertThat(Cli.run(file, "analyze", "-").err()).contains("201 of 202 rates", "--prior learned");
+    Cli table = Cli.run(file, "analyze", "-", "--prior=learned", "--sort=highest");
+    assertThat(table.err()).isEmpty();
+    assertThat(table.out().lines().skip(1).findFirst().orElseThrow()).startsWith("bad ");
+    List<JsonNode> lowest =
+        Cli.run(file, "analyze", "-", "--prior=learned", "--sort=lowest", "--print=snapshots")
+            .lines();
+    assertThat(lowest)
+        .hasSize(202)
+        .extracting(snapshot -> snapshot.at("/credibleInterval/high").asDouble())
+        .isSorted();
+    assertThat(lowest.get(0).at("/prior/mean").asDouble()).isCloseTo(0.01, within(0.001));
+    assertThat(Cli.run(file, "analyze", "-", "--prior=beta").err()).contains("learned or uniform");
+    assertThat(Cli.run(file, "analyze", "-", "--sort=lowest", "--print=alerts").err())
+        .contains("--sort goes with");
   }
 
   @Test

@@ -128,13 +128,13 @@ class EventTimeAlertsTest {
       Evidence delta = new Evidence(model.memory());
       int trials = 1 + random.nextInt(300);
       delta.add((long) (trials * 0.2 * random.nextDouble()), trials, 60_000L * minute);
-      state.count(arm, delta, Long.MAX_VALUE / 2);
+      state.count(arm, delta, false, Long.MAX_VALUE / 2);
     }
     Belief belief = state.belief("");
     for (AlertRule rule : model.alerts()) {
       for (boolean firing : List.of(false, true)) {
         assertThat(
-                AlertScreen.mayChange(model.grid(), rule, firing, belief)
+                AlertScreen.mayChange(rule, firing, belief)
                     || !rule.changes(firing, rule.probability(belief.posterior(model.grid()))))
             .isTrue();
       }

@@ -7,10 +7,12 @@ import dev.credence.internal.attribution.Attributor;
 import dev.credence.internal.ingest.EventBatch;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.ingest.ShuffleBatch;
+import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.output.Origin;
 import dev.credence.internal.output.Outputs;
+import dev.credence.internal.pooling.Pools;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.storage.HeapTable;
 import dev.credence.internal.storage.Table;
@@ -19,17 +21,22 @@ import dev.credence.message.Decision;
 import dev.credence.message.Event;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
+import dev.credence.message.KeyPosteriors;
+import dev.credence.message.Ranking;
 import dev.credence.message.Reject;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +72,10 @@ public final class Rig implements Outputs, EventSource {
   private final int partitions;
   private final List<Shard> shards = new ArrayList<>();
   private final List<Attributor> attributors = new ArrayList<>();
+
+  /** What shards have sent each other. As in Kafka, it outlasts a crash. */
+  private final Queue<Map.Entry<Integer, byte[]>> betweenShards = new ArrayDeque<>();
+
   private Rules rules;
   private EventBatch eventBatch;
 
@@ -88,7 +99,18 @@ public final class Rig implements Outputs, EventSource {
     shards.clear();
     attributors.clear();
     for (List<HeapTable> own : tables) {
-      shards.add(new Shard(rules, partitions, own.get(0), own.get(1), heapBudget, this, now));
+      shards.add(
+          new Shard(
+              rules,
+              new Shard.Place(
+                  shards.size(),
+                  partitions,
+                  (partition, batch) -> betweenShards.add(Map.entry(partition, batch))),
+              own.get(0),
+              own.get(1),
+              heapBudget,
+              this,
+              now));
       attributors.add(
           new Attributor(rules, own.get(2), heapBudget < 1000 ? 0 : heapBudget, rejects::add, now));
     }
@@ -129,7 +151,49 @@ public final class Rig implements Outputs, EventSource {
       shard.answerWaiting(now, past -> caughtUp, budget);
       shard.publishDue(now, past -> caughtUp, past -> caughtUp && past + alertsWait <= now, budget);
     }
+    while (!betweenShards.isEmpty()) {
+      Map.Entry<Integer, byte[]> next = betweenShards.remove();
+      toShard(next.getKey(), next.getValue());
+    }
     return this;
+  }
+
+  /** Lets enough time pass for lessons to become pools, and for the keys to follow. */
+  public Rig learn() {
+    for (int second = 0; second < 15; second++) {
+      publish();
+    }
+    return this;
+  }
+
+  /** Returns what a query gives for a key. */
+  public KeyPosteriors query(String key) {
+    return new PublishedKeys(rules)
+        .posteriors(tables.get(ShuffleBatch.partitionOf(key, partitions)).get(0), key)
+        .orElseThrow();
+  }
+
+  /** Returns each shard's copy of the pool of a key's model. */
+  public List<Pool> pools(String key) {
+    return tables.stream().map(own -> new Pools(own.get(0)).of(rules.modelFor(key))).toList();
+  }
+
+  public List<Snapshot> ranking(String prefix, Ranking order, int limit) {
+    return IntStream.range(0, partitions)
+        .boxed()
+        .flatMap(
+            partition ->
+                new PublishedKeys(rules)
+                        .ranking(
+                            tables.get(partition).get(0),
+                            shards.get(partition).ranking(),
+                            prefix,
+                            order,
+                            limit)
+                        .stream())
+        .sorted(order.comparator())
+        .limit(limit)
+        .toList();
   }
 
   public Rig publish() {

@@ -82,12 +82,12 @@ class TimelineTest {
         parts.restart(yaml);
       }
     }
-    parts
-        .send(
-            Observation.counted("k", 0, 0).withArm("a0").withTime(Instant.EPOCH),
-            Observation.counted("k", 0, 0).withArm("a1").withTime(Instant.EPOCH))
-        .publish()
-        .publish();
+    parts.send(
+        Observation.counted("k", 0, 0).withArm("a0").withTime(Instant.EPOCH),
+        Observation.counted("k", 0, 0).withArm("a1").withTime(Instant.EPOCH));
+    parts.caughtUp = true;
+    parts.learn();
+    whole.learn();
 
     assertThat(parts.history(ALL)).hasSizeGreaterThan(100).isEqualTo(whole.history(ALL));
     for (String arm : List.of("a0", "a1")) {

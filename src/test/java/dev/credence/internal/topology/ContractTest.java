@@ -10,6 +10,7 @@ import dev.credence.internal.cli.Cli;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
+import dev.credence.internal.state.Study;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
@@ -20,6 +21,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyDescription;
 import org.junit.jupiter.api.Test;
@@ -75,32 +78,35 @@ class ContractTest {
   @Test
   void everyChannelCarriesWhatItsSchemaSaysAndEveryFieldIsDescribed(@TempDir Path folder)
       throws IOException {
+    Study clicks = new Study(1);
+    clicks.show("ad", 0.5, 400, Driver.NOW.minusSeconds(600), Driver.NOW, random -> 1, Driver.NOW);
     Map<Topic, List<Event>> inputs =
         Map.of(
             Topic.OBSERVATIONS,
-                List.of(
-                    Observation.counted("plant-a", 15, 1000)
-                        .withArm("x")
-                        .withTime(Driver.NOW.minusSeconds(3600)),
-                    Observation.counted("plant-a", 90, 1000).withArm("x"),
-                    Observation.of("home", false)
-                        .withArm("a")
-                        .withTrialId("1")
-                        .withTime(Driver.NOW),
-                    Observation.counted("plant-b", 0, 100_000),
-                    Observation.counted("home", 50, 1000).withArm("b"),
-                    new Forget("k", null)),
-            Topic.REWARDS, List.of(new Reward("1", "home", "a", Driver.NOW)),
+            with(
+                clicks,
+                Observation.class,
+                Observation.counted("plant-a", 15, 1000)
+                    .withArm("x")
+                    .withTime(Driver.NOW.minusSeconds(3600)),
+                Observation.counted("plant-a", 90, 1000).withArm("x"),
+                Observation.of("home", false).withArm("a").withTrialId("1").withTime(Driver.NOW),
+                Observation.counted("plant-b", 0, 100_000),
+                Observation.counted("home", 50, 1000).withArm("b"),
+                new Forget("k", null)),
+            Topic.REWARDS,
+            with(clicks, Reward.class, new Reward("1", "home", "a", Driver.NOW)),
             Topic.REQUESTS,
-                List.of(
-                    new Request("home", "r", List.of("a"), "user", true),
-                    Request.of("nothing"),
-                    Request.of("home").explained(),
-                    Request.of("plant-b").withId("4").explained()));
+            List.of(
+                new Request("home", "r", List.of("a"), "user", true),
+                Request.of("nothing"),
+                Request.of("home").explained(),
+                Request.of("plant-b").withId("4").explained()));
     Configuration settings =
         Configuration.parse(
             Files.readString(Path.of("config/defects.yaml"))
-                .replace("skip-lot,", "skip-lot, value: 1,"));
+                    .replace("skip-lot,", "skip-lot, value: 1,")
+                + "  - {match: ad, prior: learned}");
     JsonNode api = new YAMLMapper().readTree(new File("topology/asyncapi.yaml"));
     assertThat(api.path("channels")).hasSize(Topic.values().length);
 
@@ -115,6 +121,7 @@ class ContractTest {
                 .map(event -> new String(JsonOutput.encode(event), UTF_8))
                 .toList();
         sent.forEach(value -> driver.input(address).pipeInput(value));
+        driver.driver.advanceWallClockTime(Duration.ofSeconds(1));
         List<JsonNode> values =
             sent.isEmpty() ? driver.json(address) : sent.stream().map(Cli::json).toList();
 
@@ -144,6 +151,11 @@ class ContractTest {
                         .isEqualTo(sent.isEmpty() ? "send" : "receive"));
       }
     }
+  }
+
+  private static List<Event> with(Study study, Class<? extends Event> kind, Event... others) {
+    return Stream.concat(Stream.of(others), study.events.stream().filter(kind::isInstance))
+        .toList();
   }
 
   @Test
