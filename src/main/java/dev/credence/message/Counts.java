@@ -14,4 +14,9 @@ public record Counts(double successes, double trials) {
   public Counts plus(Counts other) {
     return new Counts(successes + other.successes, trials + other.trials);
   }
+
+  /** Returns these counts with a weight. */
+  public Counts times(double weight) {
+    return new Counts(weight * successes, weight * trials);
+  }
 }

@@ -45,6 +45,10 @@ public final class ArmState {
   /** The counts of the trials with ids, for as long as their rewards can come. */
   private @Nullable Timeline young;
 
+  // Of the successes of trials with ids, some came as rewards, and some with their trial.
+  private long rewards;
+  private long immediate;
+
   /**
    * The mean of the last snapshot, where that can move with no new evidence; otherwise not a
    * number.
@@ -107,7 +111,22 @@ public final class ArmState {
 
   /** Returns true if the posterior can change as time passes. */
   public boolean canMature(Pool pool) {
-    return publishedMaturing || (young != null && pool.delays() != null);
+    return publishedMaturing
+        || (young != null && pool.delays() != null && immediateShare(List.of(this)) < 1);
+  }
+
+  /**
+   * Returns the share of some arms' successes that need no reward. Where ids only keep duplicates
+   * out, that is all of them.
+   */
+  static double immediateShare(List<ArmState> arms) {
+    long immediate = 0;
+    long rewards = 0;
+    for (ArmState arm : arms) {
+      immediate += arm.immediate;
+      rewards += arm.rewards;
+    }
+    return immediate == 0 ? 0 : (double) immediate / (immediate + rewards);
   }
 
   /** Returns a new list of the steps of the trials with ids, as they are held. */
@@ -138,15 +157,15 @@ public final class ArmState {
   }
 
   /** Adds a delta, all of which lies in one step. */
-  void count(KeyState state, Evidence delta, boolean hasIds) {
+  void count(KeyState state, Evidence delta, @Nullable Integer newRewards) {
     // Once steps are waiting, later ones must not overtake them, even if the alerts have been
     // removed.
     boolean isJudged =
         unjudged != null
             || (!state.model().alerts().isEmpty() && delta.successes() + delta.trials() > 0);
     Resolution waits = isJudged ? state.detail().unjudged() : null;
-    if (waits != null && unjudged == null) {
-      unjudged = new Unjudged(evidence.copy(), new Timeline());
+    if (waits != null) {
+      markUnjudged();
     }
     long successes = evidence.successes();
     evidence.merge(delta);
@@ -156,7 +175,9 @@ public final class ArmState {
     } else {
       timeline.add(step, state.detail().timeline(), state.clock());
     }
-    if (hasIds) {
+    if (newRewards != null) {
+      rewards += newRewards;
+      immediate += delta.successes() - newRewards;
       young = young == null ? new Timeline() : young;
       young.add(step, Resolution.YOUNG, state.clock());
     }
@@ -210,6 +231,13 @@ public final class ArmState {
       unjudged.playBack(state, this, upTo, judge);
       unjudged = unjudged.waiting().isEmpty() ? null : unjudged;
       judged = true;
+    }
+  }
+
+  /** Has the alerts look at the arm once the input has been read, though no step may be waiting. */
+  public void markUnjudged() {
+    if (unjudged == null) {
+      unjudged = new Unjudged(evidence.copy(), new Timeline());
     }
   }
 
@@ -281,9 +309,13 @@ public final class ArmState {
     if (unjudged != null) {
       unjudged.write(out, evidence.newest());
     }
-    // Most arms have neither of these, and their rows end here.
-    if (young != null || !Float.isNaN(publishedMean)) {
-      out.real(publishedMean).flag(publishedMaturing).flag(young != null);
+    // Most arms have none of these, and their rows end here.
+    if (young != null || rewards + immediate > 0 || !Float.isNaN(publishedMean)) {
+      out.number(rewards)
+          .number(immediate)
+          .real(publishedMean)
+          .flag(publishedMaturing)
+          .flag(young != null);
       if (young != null) {
         young.write(out.signed(readTo - evidence.newest()), evidence.newest());
       }
@@ -312,6 +344,8 @@ public final class ArmState {
       arm.undatedAt = stored.newest();
     }
     if (in.hasMore()) {
+      arm.rewards = in.number();
+      arm.immediate = in.number();
       arm.publishedMean = (float) in.real();
       arm.publishedMaturing = in.flag();
       if (in.flag()) {

@@ -57,8 +57,8 @@ public record Belief(
     for (JumpFilter.Run run : jumps.likelyRuns()) {
       Pending since = pending.between(run.start() - 1, Long.MAX_VALUE);
       Counts own = new Counts(run.successes(), run.successes() + run.failures());
-      counts = counts.plus(times(since.plain(own), run.probability()));
-      settled = settled.plus(times(own, run.probability()));
+      counts = counts.plus(since.plain(own).times(run.probability()));
+      settled = settled.plus(own.times(run.probability()));
       parts.add(
           new Grid.Part(
               run.grid(),
@@ -67,10 +67,6 @@ public record Belief(
     }
     return new Belief(
         counts, settled, parts, jumps.lastJump(), unrewarded(pending), LearnedPrior.NONE);
-  }
-
-  private static Counts times(Counts counts, double factor) {
-    return new Counts(factor * counts.successes(), factor * counts.trials());
   }
 
   private static @Nullable List<Likelihood.Waiting> unrewarded(Pending pending) {

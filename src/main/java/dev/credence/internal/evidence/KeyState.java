@@ -235,8 +235,11 @@ public final class KeyState {
    * Adds evidence to one of this key's arms. Evidence that is dated after now was dated by a clock
    * that was fast, and it is moved back to now. Otherwise everything that follows it would seem
    * old.
+   *
+   * @param rewards absent unless the trials have ids; then how many of the successes came as
+   *     rewards
    */
-  public void count(ArmState arm, Evidence delta, boolean hasIds, long now) {
+  public void count(ArmState arm, Evidence delta, @Nullable Integer rewards, long now) {
     if (delta.newest() > now + CLOCK_TOLERANCE_MILLIS) {
       delta.moveBackTo(now);
     }
@@ -246,7 +249,7 @@ public final class KeyState {
     }
     clock = Math.max(clock, delta.newest());
     timelineBytes -= arm.timelineBytes();
-    arm.count(this, delta, hasIds);
+    arm.count(this, delta, rewards);
     timelineBytes += arm.timelineBytes();
     beliefs = null;
   }

@@ -81,7 +81,12 @@ final class Pending {
     arms.forEach(arm -> young.addAll(arm.youngSteps()));
     List<Cohort> cohorts =
         cohorts(
-            Resolution.YOUNG.merge(young, state.readTo()), delays, state.readTo(), memory, clock);
+            Resolution.YOUNG.merge(young, state.readTo()),
+            delays,
+            ArmState.immediateShare(arms),
+            state.readTo(),
+            memory,
+            clock);
     return cohorts.isEmpty() ? NONE : weigh(cohorts, inUse);
   }
 
@@ -106,7 +111,7 @@ final class Pending {
   }
 
   private static List<Cohort> cohorts(
-      List<Step> young, Delays delays, long readTo, Memory memory, long clock) {
+      List<Step> young, Delays delays, double immediate, long readTo, Memory memory, long clock) {
     boolean few = young.stream().mapToLong(Step::trials).sum() < FEW_TRIALS;
     List<Cohort> cohorts = new ArrayList<>();
     long before = 0;
@@ -119,7 +124,8 @@ final class Pending {
               - step.time()
               + (step.time() - start) * (step.trials() - 1.0) / (2.0 * step.trials());
       before = step.time();
-      double share = step.trials() == 0 || step.time() > clock ? 1 : delays.shareAt(age);
+      double rewarded = step.trials() == 0 || step.time() > clock ? 1 : delays.shareAt(age);
+      double share = 1 - (1 - immediate) * (1 - rewarded);
       if (share < 1) {
         long successes = Math.min(step.successes(), step.trials());
         Evidence evidence = new Evidence(memory);
@@ -130,7 +136,7 @@ final class Pending {
                 evidence.inUse(clock),
                 (double) (step.trials() - successes),
                 few ? rounded(share) : share,
-                delays.errorAt(age)));
+                share > 0 ? delays.errorAt(age) * (share - immediate) / share : 0));
       }
     }
     return cohorts;

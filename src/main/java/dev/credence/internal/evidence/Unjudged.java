@@ -41,6 +41,10 @@ public final class Unjudged {
     this.waiting = waiting;
   }
 
+  public boolean hasSteps() {
+    return !waiting.isEmpty();
+  }
+
   public long awaitedEntry() {
     return awaitedEntry;
   }

@@ -10,8 +10,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /**
- * A model's successes, by the time of their trial and by their delay. They may be added in any
- * order.
+ * A model's rewards, by the time of their trial and by their delay. They may be added in any order.
  *
  * <p>Trials are grouped in cohorts that widen as they age, so the size grows with the log of the
  * time covered. Each is known by its end, and only ever joins others.
@@ -20,17 +19,21 @@ public final class DelayCounts {
   private static final long NARROWEST_COHORT_MILLIS = 128;
   private static final int COHORT_WIDTHS_IN_ITS_AGE = 4;
 
-  /** For each cohort's end, the number of successes in each of the {@link Delays}' bins. */
+  /** For each cohort's end, the number of rewards in each of the {@link Delays}' bins. */
   private NavigableMap<Long, long[]> cohorts = new TreeMap<>();
 
   private long clock;
   private long newestTrial;
 
-  /** Successes that came apart from their trials. The others are counted too, with no delay. */
   private long rewards;
 
   public long rewards() {
     return rewards;
+  }
+
+  /** Returns the latest time to which the input is known to have been read. */
+  public long clock() {
+    return clock;
   }
 
   public long newestTrial() {
@@ -43,17 +46,9 @@ public final class DelayCounts {
 
   public void addReward(long trialTime, long delay) {
     rewards++;
-    add(trialTime, delay, 1);
-  }
-
-  public void addImmediate(long trialTime, long successes) {
-    add(trialTime, 0, successes);
-  }
-
-  private void add(long trialTime, long delay, long successes) {
     int bin = Delays.binOf((double) delay);
     clock = Math.max(clock, trialTime);
-    cohort(trialTime, bin + 1)[bin] += successes;
+    cohort(trialTime, bin + 1)[bin]++;
     // A long backlog or file adds many narrow cohorts before anyone asks.
     if (cohorts.size() > 1024) {
       regroup();
@@ -90,8 +85,8 @@ public final class DelayCounts {
   }
 
   /**
-   * Returns what the successes say of the delays, once the input has been read to some time. Delays
-   * change, so the cohorts are dropped that lie behind both a few windows and enough successes.
+   * Returns what the rewards say of the delays, once the input has been read to some time. Delays
+   * change, so the cohorts are dropped that lie behind both a few windows and enough rewards.
    */
   public ChainLadder ladderAt(long readTo, long window, long enough) {
     clock = Math.max(clock, readTo);

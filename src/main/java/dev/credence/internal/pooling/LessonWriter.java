@@ -27,7 +27,7 @@ final class LessonWriter {
    */
   private static final int SAMPLED_ARMS = 4096;
 
-  private static final int KEPT_SUCCESSES = 20_000;
+  private static final int KEPT_REWARDS = 20_000;
   private static final int FEWEST_SAMPLED_ARMS = 8;
 
   private static final long BURST_MILLIS = 100;
@@ -75,13 +75,13 @@ final class LessonWriter {
 
   /** Returns true if the model has alerts that should wait for its first pool. */
   boolean holdsAlerts(Pools pools) {
-    return !model.alerts().isEmpty() && observer.hasKeys() && pools.of(model).epoch() == 0;
+    return !model.alerts().isEmpty() && observer.hasKeys() && pools.of(model).keys() == 0;
   }
 
   void count(Change.Delta delta, long entry, long now) {
     if (entry > storedEntry) {
       observer.count(delta);
-      if (delta.evidence().successes() > 0 || hasRewards()) {
+      if (hasRewards()) {
         firstUnstoredEntry = Math.min(firstUnstoredEntry, entry);
         lastEntry = entry;
         changed(now);
@@ -108,8 +108,10 @@ final class LessonWriter {
   }
 
   /** Stores the delays, and sends the lesson unless its sample is still being gathered. */
-  void write(long readTo, boolean sampleIsComplete, long now, ShuffleBatch.Sink shards) {
-    Lesson lesson = observer.lesson(readTo, window, KEPT_SUCCESSES / partitions);
+  void write(long inputReadTo, boolean sampleIsComplete, long now, ShuffleBatch.Sink shards) {
+    // After a start the shard has yet to find out how far the input has been read.
+    long readTo = Math.max(inputReadTo, observer.delays().clock());
+    Lesson lesson = observer.lesson(readTo, window, KEPT_REWARDS / partitions);
     if (firstUnstoredEntry != NEVER) {
       Packer out = Packer.of(Format.DELAY_COUNTS).number(lastEntry);
       observer.delays().write(out);

@@ -9,7 +9,6 @@ import dev.credence.internal.learning.DelayCounts;
 import dev.credence.internal.learning.KeySample;
 import dev.credence.internal.learning.Lesson;
 import dev.credence.internal.model.Model;
-import java.util.List;
 import java.util.stream.Collectors;
 
 /** Gathers what some of a model's keys show, for its {@link Lesson}. */
@@ -35,11 +34,8 @@ public final class Observer {
 
   /** Counts the delays of a delta whose trials have ids. */
   public void count(Change.Delta delta) {
-    List<Change.Delay> rewards = requireNonNull(delta.delays());
-    rewards.forEach(reward -> delays.addReward(reward.trialTime(), reward.millis()));
-    if (delta.evidence().successes() > rewards.size()) {
-      delays.addImmediate(delta.evidence().newest(), delta.evidence().successes() - rewards.size());
-    }
+    requireNonNull(delta.delays())
+        .forEach(reward -> delays.addReward(reward.trialTime(), reward.millis()));
     delays.sawTrialAt(delta.evidence().newest());
   }
 
@@ -53,8 +49,8 @@ public final class Observer {
                     .collect(Collectors.toMap(ArmState::name, state.beliefs()::settled)));
   }
 
-  /** Returns the lesson, with the delays of about this many of the newest successes. */
-  public Lesson lesson(long readTo, long window, long successes) {
-    return new Lesson(sample.tally(), delays.ladderAt(readTo, window, successes));
+  /** Returns the lesson, with the delays of about this many of the newest rewards. */
+  public Lesson lesson(long readTo, long window, long rewards) {
+    return new Lesson(sample.tally(), delays.ladderAt(readTo, window, rewards));
   }
 }

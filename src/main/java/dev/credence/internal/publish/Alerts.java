@@ -51,7 +51,11 @@ public final class Alerts {
           resolveGone(state, arm, alert, now);
         }
       }
-      if (!rules.isEmpty()) {
+      if (!rules.isEmpty() && state.model().learnsPrior()) {
+        // No alert may fire before the pool has been learned.
+        checkThose(true, state, arm, now);
+        arm.markUnjudged();
+      } else if (!rules.isEmpty()) {
         check(state, arm, arm.lastJudged(state), now);
       }
     }
@@ -59,19 +63,20 @@ public final class Alerts {
 
   /** Checks an arm's alerts after each of its unjudged steps up to an event time. */
   public void judge(KeyState state, ArmState arm, long upTo, long now) {
+    Unjudged unjudged = arm.unjudged();
+    boolean onlyMoved = unjudged != null && !unjudged.hasSteps();
     arm.playBack(state, upTo, moment -> check(state, arm, moment, now));
+    // Time or the pool can fire an alert, but only new trials resolve one.
+    if (onlyMoved) {
+      checkThose(false, state, arm, now);
+    }
   }
 
-  /**
-   * Checks an arm that has moved with no evidence of its own. That can fire an alert, but only new
-   * trials resolve one.
-   */
-  void judgeMoved(KeyState state, ArmState arm, long now) {
-    if (arm.unjudged() == null) {
-      state.model().alerts().stream()
-          .filter(rule -> arm.firing(rule.name()) == null)
-          .forEach(rule -> check(state, arm, rule, arm.lastJudged(state), now));
-    }
+  private void checkThose(boolean firing, KeyState state, ArmState arm, long now) {
+    state.model().alerts().stream()
+        .filter(rule -> (arm.firing(rule.name()) != null) == firing)
+        .toList()
+        .forEach(rule -> check(state, arm, rule, arm.lastJudged(state), now));
   }
 
   private void check(KeyState state, ArmState arm, Unjudged.Moment moment, long now) {

@@ -36,6 +36,9 @@ public final class RankIndex {
   /** For each {@link Ranking}, the best score that was let go of. */
   private final float[] dropped = {Float.NEGATIVE_INFINITY, Float.NEGATIVE_INFINITY};
 
+  /** The same, since the last pass over all the arms began. */
+  private final float[] droppedInPass = dropped.clone();
+
   /**
    * A hash table with linear probing, whose slots hold an arm's place plus one. A deleted arm's
    * scores are not numbers.
@@ -99,6 +102,15 @@ public final class RankIndex {
       return Arrays.copyOfRange(names, starts[arm], starts[arm + 1]);
     }
 
+    /**
+     * The byte between a key and its arm is negative, so with signed bytes a key comes before the
+     * longer keys that it starts.
+     */
+    private int compareNames(int one, int other) {
+      return Arrays.compare(
+          names, starts[one], starts[one + 1], names, starts[other], starts[other + 1]);
+    }
+
     long bytes() {
       return (long) BYTES_OF_AN_ARM * size + names.length;
     }
@@ -106,17 +118,21 @@ public final class RankIndex {
     /** Returns the places of the best arms with a prefix, and the worst of them first. */
     Queue<Integer> best(byte[] prefix, Ranking order, int limit) {
       float[] own = scores[placeOf(order)];
-      Queue<Integer> best = new PriorityQueue<>(Comparator.comparingDouble(arm -> own[arm]));
+      Comparator<Integer> worstFirst =
+          Comparator.<Integer>comparingDouble(arm -> own[arm])
+              .thenComparing((a, b) -> compareNames(b, a));
+      Queue<Integer> best = new PriorityQueue<>(worstFirst);
       float toBeat = Float.NEGATIVE_INFINITY;
       for (int arm = 0; arm < size; arm++) {
-        if (own[arm] > toBeat
+        if (own[arm] >= toBeat
             && Arrays.equals(
                 names,
                 starts[arm],
                 Math.min(starts[arm + 1], starts[arm] + prefix.length),
                 prefix,
                 0,
-                prefix.length)) {
+                prefix.length)
+            && (own[arm] > toBeat || compareNames(arm, best.element()) < 0)) {
           best.add(arm);
           if (best.size() > limit) {
             best.remove();
@@ -149,9 +165,15 @@ public final class RankIndex {
     return order == Ranking.HIGHEST ? 0 : 1;
   }
 
-  /** Keeps the best quarter at each end. */
+  /**
+   * Keeps the best quarter at each end, or every arm if dropping the deleted ones makes room
+   * enough.
+   */
   private void shrink() {
-    int quarter = arms.size / 4;
+    boolean manyDeleted =
+        IntStream.range(0, arms.size).filter(arm -> Float.isNaN(arms.scores[0][arm])).count()
+            > arms.size / 8;
+    int quarter = manyDeleted ? arms.size : arms.size / 4;
     BitSet kept = new BitSet();
     for (int order = 0; order < dropped.length; order++) {
       float[] scores = arms.scores[order];
@@ -171,6 +193,7 @@ public final class RankIndex {
           .limit(quarter)
           .forEach(kept::set);
       dropped[order] = Math.max(dropped[order], edge);
+      droppedInPass[order] = Math.max(droppedInPass[order], edge);
     }
     Arms before = arms;
     arms = new Arms();
@@ -184,8 +207,21 @@ public final class RankIndex {
                     before.scores[1][arm]));
   }
 
-  /** Notes that every stored arm has been put. */
-  public synchronized void markComplete() {
+  /**
+   * Returns true if some arms may be missing. They could rank differently under a new pool, so they
+   * must be put again.
+   */
+  public synchronized boolean lacksArms() {
+    return !complete || dropped[0] > Float.NEGATIVE_INFINITY;
+  }
+
+  /** Notes that every stored arm is about to be put. */
+  public synchronized void beginPass() {
+    Arrays.fill(droppedInPass, Float.NEGATIVE_INFINITY);
+  }
+
+  public synchronized void endPass() {
+    System.arraycopy(droppedInPass, 0, dropped, 0, dropped.length);
     complete = true;
   }
 

@@ -44,8 +44,12 @@ public final class WaitingAlerts {
    */
   public void judge(KeyState state, long now, Progress progress) {
     alerts.tidy(state, now);
+    judge(state, state.arms(), now, progress);
+  }
+
+  private void judge(KeyState state, List<ArmState> arms, long now, Progress progress) {
     boolean waits = false;
-    for (ArmState arm : state.arms()) {
+    for (ArmState arm : arms) {
       Unjudged unjudged = arm.unjudged();
       if (unjudged == null) {
         continue;
@@ -70,9 +74,15 @@ public final class WaitingAlerts {
     }
   }
 
-  /** Checks arms whose posteriors have moved with no evidence of their own. */
-  public void judgeMoved(KeyState state, List<ArmState> moved, long now) {
-    moved.forEach(arm -> alerts.judgeMoved(state, arm, now));
+  /**
+   * Queues arms whose posteriors have moved with no evidence of their own. Their rewards may be in
+   * a backlog.
+   */
+  public void queueMoved(KeyState state, List<ArmState> moved, long now) {
+    if (!state.model().alerts().isEmpty()) {
+      moved.forEach(ArmState::markUnjudged);
+      judge(state, moved, now, time -> false);
+    }
   }
 
   /** Stores the keys that have joined the queue. */

@@ -34,7 +34,7 @@ final class HeapStages {
   /** A file is fitted once, so it can use more than the service does. */
   private static final int SAMPLED_ARMS = 1 << 14;
 
-  private static final int KEPT_SUCCESSES = 20_000;
+  private static final int KEPT_REWARDS = 20_000;
 
   private final long now;
   private final Consumer<Reject> rejects;
@@ -136,7 +136,7 @@ final class HeapStages {
         (name, observer) ->
             pools.put(
                 name,
-                Pool.fit(epoch, List.of(observer.lesson(readTo, window, KEPT_SUCCESSES)), window)));
+                Pool.fit(epoch, List.of(observer.lesson(readTo, window, KEPT_REWARDS)), window)));
     states.forEach(
         state ->
             state.reckonWith(pools.getOrDefault(state.model().poolName(), Pool.EMPTY), readTo));

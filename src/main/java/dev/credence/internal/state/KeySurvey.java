@@ -4,6 +4,7 @@ import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.pooling.Pooling;
+import dev.credence.internal.publish.RankIndex;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ final class KeySurvey {
   private final Rules rules;
   private final KeyStore store;
   private final Pooling pooling;
+  private final RankIndex ranking;
   private final int partitions;
 
   /** Each model's pool at the start of its last survey. */
@@ -36,12 +38,15 @@ final class KeySurvey {
 
   private Set<String> underWay = Set.of();
   private boolean isFirst = true;
+  private boolean fillsRanking;
   private long due;
   private long restsUntil;
   private @Nullable String reached;
   private long visited;
 
-  KeySurvey(Rules rules, KeyStore store, Pooling pooling, int partitions, long now) {
+  KeySurvey(
+      Rules rules, KeyStore store, Pooling pooling, RankIndex ranking, int partitions, long now) {
+    this.ranking = ranking;
     this.rules = rules;
     this.store = store;
     this.pooling = pooling;
@@ -52,6 +57,11 @@ final class KeySurvey {
   /** Returns true until every key has been visited once. */
   boolean isFirst() {
     return isFirst;
+  }
+
+  /** Returns true if the visitor must put every arm in the ranking. */
+  boolean fillsRanking() {
+    return fillsRanking;
   }
 
   long nextDue() {
@@ -78,6 +88,11 @@ final class KeySurvey {
       return false;
     }
     if (underWay.isEmpty()) {
+      // A pool can move back during the rest.
+      if (rules.models().stream().noneMatch(this::hasMoved)) {
+        due = NEVER;
+        return false;
+      }
       begin();
     }
     List<String> keys = store.keys("", reached, PAGE);
@@ -97,13 +112,21 @@ final class KeySurvey {
   }
 
   private void begin() {
-    List<Model> moved = rules.models().stream().filter(this::hasMoved).toList();
+    fillsRanking = ranking.lacksArms();
+    if (fillsRanking) {
+      ranking.beginPass();
+    }
+    List<Model> moved =
+        rules.models().stream().filter(model -> fillsRanking || hasMoved(model)).toList();
     moved.forEach(model -> surveyedWith.put(model.poolName(), pooling.poolOf(model)));
     underWay = moved.stream().map(Model::poolName).collect(Collectors.toSet());
   }
 
   private void finish(long now) {
     restsUntil = isFirst ? now : now + (long) (REST_MILLIS_FOR_EACH_KEY * visited * partitions);
+    if (fillsRanking) {
+      ranking.endPass();
+    }
     isFirst = false;
     underWay = Set.of();
     reached = null;

@@ -36,7 +36,8 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
     if (arm.evidence().trials() + delta.evidence().trials() > Limits.TRIALS) {
       reject(Reason.BAD_COUNT, "the total would pass the limit of 2^53 trials", delta);
     } else {
-      state.count(arm, delta.evidence(), delta.delays() != null, now);
+      state.count(
+          arm, delta.evidence(), delta.delays() == null ? null : delta.delays().size(), now);
     }
   }
 

@@ -54,8 +54,12 @@ final class MaturingKeys {
   }
 
   private void write(long due, List<Entry> entries) {
+    long distinction = StableHash.of(entries.get(0).stamp, entries.get(0).key);
+    while (table.get(rowKey(due, distinction)) != null) {
+      distinction++;
+    }
     table.put(
-        rowKey(due, StableHash.of(entries.get(0).stamp, entries.get(0).key)),
+        rowKey(due, distinction),
         Packer.of(Format.MATURING)
             .list(entries, (entry, out) -> out.text(entry.key).number(entry.stamp))
             .toBytes());

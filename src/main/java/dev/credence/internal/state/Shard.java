@@ -108,7 +108,8 @@ public final class Shard {
     alerts = new WaitingAlerts(new Alerts(keys, outputs::alert), queues, now);
     sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
     pooling = new Pooling(rules, place.partition(), place.partitions(), keys, place.shards(), now);
-    survey = new KeySurvey(rules, new KeyStore(rules, keys), pooling, place.partitions(), now);
+    survey =
+        new KeySurvey(rules, new KeyStore(rules, keys), pooling, ranking, place.partitions(), now);
     maturing = new MaturingKeys(queues);
     for (long entry = journal.first(); entry < journal.next(); entry++) {
       List<Change> changes = ShuffleBatch.CHANGES.unpack(journal.get(entry));
@@ -278,21 +279,16 @@ public final class Shard {
   }
 
   private boolean stepSurvey(long now) {
-    boolean stepped =
-        survey.step(
-            now,
-            key -> {
-              KeyState state = pooling.reckon(changedKeys.current(key), now);
-              if (survey.isFirst()) {
-                publisher.rank(state);
-              }
-              review(state, now);
-              return state.size();
-            });
-    if (stepped && !survey.isFirst()) {
-      ranking.markComplete();
-    }
-    return stepped;
+    return survey.step(
+        now,
+        key -> {
+          KeyState state = pooling.reckon(changedKeys.current(key), now);
+          if (survey.fillsRanking()) {
+            publisher.rank(state);
+          }
+          review(state, now);
+          return state.size();
+        });
   }
 
   /** Looks at a few keys whose trials have aged. Returns false if none was due. */
@@ -385,7 +381,7 @@ public final class Shard {
 
   private void store(KeyState state, List<ArmState> moved, long now) {
     sweeper.beforeStoringKeys();
-    alerts.judgeMoved(state, moved, now);
+    alerts.queueMoved(state, moved, now);
     queueIfMaturing(state, now);
     changedKeys.settle(state);
   }

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.rng.UniformRandomProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -145,6 +146,23 @@ class CoverageTest {
                 end,
                 delays(shape),
                 end);
+          }
+        });
+  }
+
+  @Test
+  void forSparseKeysWhoseRatesDifferFromTheBusyOnes() {
+    check(
+        "busy keys at 5% and sparse ones at 1%",
+        6,
+        LEARNED,
+        study -> {
+          for (int key = 0; key < 1800; key++) {
+            study.count(
+                "k" + key,
+                null,
+                key < 300 ? study.beta(0.05, 2000) : study.beta(0.01, 150),
+                key < 300 ? 3000 : 1 + key % 20);
           }
         });
   }

@@ -248,4 +248,53 @@ class DelaysTest {
     Delays delays = requireNonNull(counts.ladderAt(100 * day, 3_600_000, 2000).delays(3_600_000));
     assertThat(delays.shareAt(60_000)).isLessThan(0.01);
   }
+
+  @Test
+  void keysWhoseOutcomesComeWithTheirTrialsNeitherWaitNorChangeTheDelays() {
+    Study study = clicks();
+    IntStream.range(0, 10_000)
+        .forEach(
+            part ->
+                study.events.add(
+                    Observation.of("line", part % 10 < 3)
+                        .withTrialId("p" + part)
+                        .withTime(ago(part / 1000.0))));
+    Rig rig = study.analyze("");
+    assertThat(rig.latest("young").estimate().mean()).isCloseTo(0.2, within(0.025));
+    assertThat(rig.latest("line").estimate().mean()).isCloseTo(0.3, within(0.001));
+    assertThat(rig.latest("line").pending()).isNull();
+  }
+
+  @Test
+  void aRestartKeepsTheDelaysBeforeItKnowsHowFarTheInputIsRead() {
+    Rig rig = new Rig("", 2).send(clicks().events).learn();
+    rig.caughtUp = false;
+    rig.restart("");
+    assertThat(rig.learn().latest("young").estimate().mean()).isCloseTo(0.2, within(0.025));
+  }
+
+  @Test
+  void anArmThatSeemsMatureWhileItsRewardsAreInABacklogRaisesNoAlert() {
+    Rig rig =
+        new Rig(
+                "models: [{match: '*', memory: all, prior: {mean: 0.2, strength: 20}, alerts: [{name: low, below: 0.1}]}]")
+            .send(clicks().events)
+            .learn();
+    rig.send(
+            IntStream.range(0, 200)
+                .mapToObj(i -> Observation.of("late", false).withTrialId("late" + i).withTime(NOW))
+                .toList())
+        .learn();
+    rig.caughtUp = false;
+    rig.advance(Duration.ofHours(1))
+        .send(Observation.of("other", false).withTrialId("newest"))
+        .learn();
+    rig.send(
+                IntStream.range(0, 40)
+                    .mapToObj(i -> Reward.of("late" + i).withTime(ago(-10)))
+                    .toList())
+            .caughtUp =
+        true;
+    assertThat(rig.learn().alerts).extracting(Alert::key).containsExactly("young");
+  }
 }

@@ -277,4 +277,29 @@ class LearnedPriorTest {
       }
     }
   }
+
+  @Test
+  void aFewKeysWithNoSuccessAreNotTakenToHaveNone() {
+    Study study = new Study(1);
+    study.events.addAll(
+        List.of(
+            Observation.counted("a", 0, 100),
+            Observation.counted("b", 1, 100),
+            Observation.counted("c", 0, 100)));
+    assertThat(study.analyze(LEARNED).latest("a").estimate().credibleInterval().high())
+        .isBetween(0.012, 0.036);
+  }
+
+  @Test
+  void aChangeToALearnedPriorJudgesNoAlertUnderTheUniformOne() {
+    String yaml = learned("memory: all, alerts: [{name: high, above: 0.02}]");
+    Rig rig =
+        new Rig(yaml.replace("learned", "{mean: 0.01, strength: 200}"), 2)
+            .send(lines().events)
+            .send(Observation.counted("unlucky", 1, 3))
+            .learn();
+    rig.restart(yaml);
+    assertThat(rig.learn().alerts).isEmpty();
+    assertThat(rig.latest("unlucky").prior()).isNotNull();
+  }
 }

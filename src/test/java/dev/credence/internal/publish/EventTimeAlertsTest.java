@@ -128,7 +128,7 @@ class EventTimeAlertsTest {
       Evidence delta = new Evidence(model.memory());
       int trials = 1 + random.nextInt(300);
       delta.add((long) (trials * 0.2 * random.nextDouble()), trials, 60_000L * minute);
-      state.count(arm, delta, false, Long.MAX_VALUE / 2);
+      state.count(arm, delta, null, Long.MAX_VALUE / 2);
     }
     Belief belief = state.belief("");
     for (AlertRule rule : model.alerts()) {

@@ -98,4 +98,13 @@ class RankingTest {
         .contains(List.of(new RankIndex.Candidate("k0", "")));
     assertThat(index.best("k5000", Ranking.HIGHEST, 5)).isEmpty();
   }
+
+  @Test
+  void tiesGoByKeyWhateverTheOrderOfArrival() {
+    Rig rig = new Rig("");
+    IntStream.range(0, 200)
+        .forEach(key -> rig.send(Observation.of("k" + (199 - key), false)).publish());
+    assertThat(names(rig.ranking("", Ranking.LOWEST, 4)))
+        .containsExactly("k0", "k1", "k10", "k100");
+  }
 }

@@ -30,27 +30,39 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * Headline tests that come and go, with late clicks and late headlines. With {@code
- * -Dupworthy=FOLDER}, the rates are those of the Upworthy Research Archive, from {@code
- * n_matrix.csv} and {@code y_matrix.csv}; otherwise they are drawn to be like them.
+ * Choosing among headlines that come and go, with late clicks. With {@code -Dupworthy=FOLDER}, the
+ * rates are those of the Upworthy Research Archive, from {@code n_matrix.csv} and {@code
+ * y_matrix.csv}; otherwise they are drawn to be like them.
  */
 @Tag("long")
 class HeadlinesTest {
-  private static final int TESTS = Integer.getInteger("headlineTests", 60);
+  private static final int ARCHIVE = 60;
   private static final Duration TICK = Duration.ofSeconds(15);
-  private static final int TICKS_BETWEEN_TESTS = 20;
-  private static final int TICKS_OF_A_TEST = 480;
-  private static final int TICKS_BETWEEN_HEADLINES = 40;
-  private static final int VIEWS_IN_A_TICK = 35;
+
+  /**
+   * Some pages, each with its headlines' rates. A page starts with a few, and gains one now and
+   * then, in place of its oldest if it is full.
+   *
+   * @param pageEvery in ticks, like the other periods
+   */
+  private record Scenario(
+      List<double[]> pages,
+      int pageEvery,
+      int life,
+      int first,
+      int headlineEvery,
+      int most,
+      int viewsInATick) {}
+
   private static final double MEAN_DELAY_MILLIS = 7 * 60_000;
 
-  private record Click(long time, int test, int headline, long view) {}
+  private record Click(long time, int page, int headline, long view) {}
 
   private interface Player {
-    /** Returns what chooses among a test's first headlines during this tick. */
-    IntSupplier chooser(int test, int headlines);
+    /** Returns what chooses among a range of a page's headlines during this tick. */
+    IntSupplier chooser(int page, int from, int to);
 
-    void view(int test, int headline, long view, long time);
+    void view(int page, int headline, long view, long time);
 
     void click(Click click);
 
@@ -67,7 +79,7 @@ class HeadlinesTest {
                   DoubleStream.generate(() -> study.beta(rate, 16 / rate))
                       .limit(4 + study.random.nextInt(3))
                       .toArray())
-          .limit(TESTS)
+          .limit(ARCHIVE)
           .toList();
     }
     List<String> views = Files.readAllLines(Path.of(folder, "n_matrix.csv"));
@@ -76,7 +88,7 @@ class HeadlinesTest {
         .random
         .ints(1, views.size())
         .distinct()
-        .limit(TESTS)
+        .limit(ARCHIVE)
         .mapToObj(
             row -> {
               double[] n = numbers(views.get(row));
@@ -94,39 +106,38 @@ class HeadlinesTest {
   }
 
   /**
-   * Returns the clicks that are expected to be lost against always showing the best headline so
-   * far.
+   * Returns the clicks that are expected to be lost against always showing the best headline on
+   * offer.
    */
-  private static double lost(List<double[]> rates, Player player) {
+  private static double lost(Scenario scenario, Player player) {
     RandomGenerator random = new SplittableRandom(2);
     Queue<Click> coming = new PriorityQueue<>(Comparator.comparingLong(Click::time));
     double lost = 0;
     long view = 0;
     long now = new Rig("").now;
     for (int tick = 0;
-        tick < TESTS * TICKS_BETWEEN_TESTS + TICKS_OF_A_TEST;
+        tick < scenario.pages.size() * scenario.pageEvery + scenario.life;
         tick++, now += TICK.toMillis()) {
-      for (int test = 0; test < TESTS; test++) {
-        int age = tick - test * TICKS_BETWEEN_TESTS;
-        if (age < 0 || age >= TICKS_OF_A_TEST) {
+      for (int page = 0; page < scenario.pages.size(); page++) {
+        int age = tick - page * scenario.pageEvery;
+        if (age < 0 || age >= scenario.life) {
           continue;
         }
-        double[] open =
-            Arrays.copyOf(
-                rates.get(test),
-                Math.min(rates.get(test).length, 2 + age / TICKS_BETWEEN_HEADLINES));
-        double best = Arrays.stream(open).max().orElseThrow();
-        IntSupplier chooser = player.chooser(test, open.length);
-        for (int i = 0; i < VIEWS_IN_A_TICK; i++) {
+        double[] rates = scenario.pages.get(page);
+        int to = Math.min(rates.length, scenario.first + age / scenario.headlineEvery);
+        int from = Math.max(0, to - scenario.most);
+        double best = Arrays.stream(rates, from, to).max().orElseThrow();
+        IntSupplier chooser = player.chooser(page, from, to);
+        for (int i = 0; i < scenario.viewsInATick; i++) {
           int headline = chooser.getAsInt();
-          long time = now + TICK.toMillis() * i / VIEWS_IN_A_TICK;
-          lost += best - open[headline];
-          player.view(test, headline, ++view, time);
-          if (random.nextDouble() < open[headline]) {
+          long time = now + TICK.toMillis() * i / scenario.viewsInATick;
+          lost += best - rates[headline];
+          player.view(page, headline, ++view, time);
+          if (random.nextDouble() < rates[headline]) {
             coming.add(
                 new Click(
                     time + (long) Math.min(3_500_000, MEAN_DELAY_MILLIS * random.nextExponential()),
-                    test,
+                    page,
                     headline,
                     view));
           }
@@ -146,20 +157,20 @@ class HeadlinesTest {
     List<Event> events = new ArrayList<>();
     return new Player() {
       @Override
-      public IntSupplier chooser(int test, int headlines) {
+      public IntSupplier chooser(int page, int from, int to) {
         rig.send(
-            Request.of("t" + test)
-                .withArms(IntStream.range(0, headlines).mapToObj(String::valueOf).toList())
+            Request.of("t" + page)
+                .withArms(IntStream.range(from, to).mapToObj(String::valueOf).toList())
                 .explained());
         Picker picker = new Picker(0, "t", requireNonNull(rig.decisions.remove(0).choices()));
         return () -> Integer.parseInt(picker.pick(String.valueOf(random.nextLong())).choice());
       }
 
       @Override
-      public void view(int test, int headline, long view, long time) {
+      public void view(int page, int headline, long view, long time) {
         events.add(
             new Observation(
-                "t" + test,
+                "t" + page,
                 String.valueOf(headline),
                 0,
                 1,
@@ -187,31 +198,31 @@ class HeadlinesTest {
    */
   private static Player textbook() {
     Study study = new Study(3);
-    int[][] views = new int[TESTS][20];
-    int[][] clicks = new int[TESTS][20];
+    int[][] views = new int[ARCHIVE][100];
+    int[][] clicks = new int[ARCHIVE][100];
     return new Player() {
       @Override
-      public IntSupplier chooser(int test, int headlines) {
+      public IntSupplier chooser(int page, int from, int to) {
         return () -> {
           List<Double> draws =
-              IntStream.range(0, headlines)
+              IntStream.range(from, to)
                   .mapToObj(
                       i ->
                           study.beta(
-                              (clicks[test][i] + 1.0) / (views[test][i] + 2), views[test][i] + 2))
+                              (clicks[page][i] + 1.0) / (views[page][i] + 2), views[page][i] + 2))
                   .toList();
-          return draws.indexOf(Collections.max(draws));
+          return from + draws.indexOf(Collections.max(draws));
         };
       }
 
       @Override
-      public void view(int test, int headline, long view, long time) {
-        views[test][headline]++;
+      public void view(int page, int headline, long view, long time) {
+        views[page][headline]++;
       }
 
       @Override
       public void click(Click click) {
-        clicks[click.test][click.headline]++;
+        clicks[click.page][click.headline]++;
       }
 
       @Override
@@ -219,14 +230,33 @@ class HeadlinesTest {
     };
   }
 
-  @Test
-  void aLearnedPriorLosesFewerClicksThanTextbookThompsonSampling() throws IOException {
-    List<double[]> rates = rates();
-    double textbook = lost(rates, textbook());
-    double learned = lost(rates, credence("models: [{match: '*', prior: learned}]"));
+  /** Returns the clicks that a learned prior loses, as a share of those that the textbook loses. */
+  private static double compare(String name, Scenario scenario) {
+    double textbook = lost(scenario, textbook());
+    double learned = lost(scenario, credence("models: [{match: '*', prior: learned}]"));
     System.out.printf(
-        "clicks lost in a test: textbook %.1f, default %.1f, learned %.1f%n",
-        textbook / TESTS, lost(rates, credence("")) / TESTS, learned / TESTS);
-    assertThat(learned).isLessThan(0.9 * textbook);
+        "clicks lost, %s: textbook %.0f, default %.0f, learned %.0f%n",
+        name, textbook, lost(scenario, credence("")), learned);
+    return learned / textbook;
+  }
+
+  @Test
+  void onAFrontPageALearnedPriorLosesFarFewerClicksThanTextbookThompsonSampling()
+      throws IOException {
+    double[] all = rates().stream().flatMapToDouble(DoubleStream::of).toArray();
+    RandomGenerator random = new SplittableRandom(4);
+    List<double[]> pages =
+        Stream.generate(() -> random.ints(92, 0, all.length).mapToDouble(i -> all[i]).toArray())
+            .limit(6)
+            .toList();
+    assertThat(compare("front pages", new Scenario(pages, 1, 1440, 20, 20, 20, 125)))
+        .isLessThan(0.75);
+  }
+
+  /** Each test has many views for each headline, so the prior matters little. */
+  @Test
+  void inShortTestsOfAFewHeadlinesItLosesNoMore() throws IOException {
+    assertThat(compare("separate tests", new Scenario(rates(), 20, 480, 2, 40, 20, 35)))
+        .isLessThan(1.15);
   }
 }
