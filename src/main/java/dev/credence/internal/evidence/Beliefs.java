@@ -53,7 +53,7 @@ public final class Beliefs {
   }
 
   /** Returns an arm's settled counts, which do not depend on a learned prior. */
-  public Counts settled(ArmState arm) {
+  private Counts settled(ArmState arm) {
     return own(arm).belief.settled();
   }
 

@@ -293,11 +293,16 @@ public final class KeyState {
 
   /** Returns the stamp in a key's own row, without reading its arms. */
   public static long stampIn(byte[] row) {
+    return stamp(new Unpacker(Format.KEY, row).number(), publishedAtIn(row));
+  }
+
+  public static long publishedAtIn(byte[] row) {
     Unpacker in = new Unpacker(Format.KEY, row);
-    long version = in.number();
+    // The version, the model's fingerprint and the clock come first.
     in.number();
     in.number();
-    return stamp(version, in.number());
+    in.number();
+    return in.number();
   }
 
   /** Fills an empty key from its own row. Returns how many rows of named arms go with it. */

@@ -72,17 +72,7 @@ public final class KeySample {
     if (hash > highestHash) {
       return false;
     }
-    Map<String, Counts> all = countsByArm.get();
-    // The arms are taken by hash and then sorted, so that keys with the same counts look the same.
-    List<Counts> counts =
-        tried(
-            all.entrySet().stream()
-                .sorted(Comparator.comparingLong(arm -> StableHash.of(hash, arm.getKey())))
-                .limit(MOST_ARMS_OF_A_KEY)
-                .map(Map.Entry::getValue)
-                .sorted(
-                    Comparator.comparingDouble(Counts::trials)
-                        .thenComparingDouble(Counts::successes)));
+    List<Counts> counts = chosen(countsByArm.get(), hash);
     List<Counts> before =
         requireNonNullElse(
             counts.isEmpty() ? byHash.remove(hash) : byHash.put(hash, counts), List.of());
@@ -96,6 +86,22 @@ public final class KeySample {
       highestHash = Long.MAX_VALUE;
     }
     return !counts.equals(before);
+  }
+
+  /**
+   * The arms are taken by hash and then sorted, so that keys with the same counts look the same.
+   */
+  private static List<Counts> chosen(Map<String, Counts> all, long seed) {
+    if (all.size() == 1) {
+      return tried(all.values().stream());
+    }
+    return tried(
+        all.entrySet().stream()
+            .sorted(Comparator.comparingLong(arm -> StableHash.of(seed, arm.getKey())))
+            .limit(MOST_ARMS_OF_A_KEY)
+            .map(Map.Entry::getValue)
+            .sorted(
+                Comparator.comparingDouble(Counts::trials).thenComparingDouble(Counts::successes)));
   }
 
   public boolean isEmpty() {

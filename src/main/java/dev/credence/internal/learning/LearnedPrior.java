@@ -35,12 +35,15 @@ public final class LearnedPrior {
   /** The share of keys that only the uniform part explains. */
   private final double outliers;
 
+  // Every snapshot needs these, and many share one prior.
+  private final Population whole;
   private final int hash;
 
   /** The populations' weights sum to 1. */
   LearnedPrior(List<Population> populations, double outliers) {
     this.populations = populations;
     this.outliers = outliers;
+    whole = populations.isEmpty() ? Population.UNIFORM : Population.merged(populations);
     hash = populations.hashCode();
   }
 
@@ -101,7 +104,7 @@ public final class LearnedPrior {
   private List<Population> ofRates(Grid grid) {
     double lowest = grid.chanceOfTrue(0);
     double gain = grid.chanceOfTrue(1) - lowest;
-    if (gain == 1) {
+    if (isPerfect(grid)) {
       return populations;
     }
     List<Population> rates = new ArrayList<>();
@@ -119,12 +122,16 @@ public final class LearnedPrior {
 
   /** Returns the mean and the strength of the populations together. */
   public Snapshot.Prior summary(Grid grid) {
-    return summaryOf(isEmpty() ? Population.UNIFORM : Population.merged(ofRates(grid)));
+    return summaryOf(isEmpty() || isPerfect(grid) ? whole : Population.merged(ofRates(grid)));
+  }
+
+  private static boolean isPerfect(Grid grid) {
+    return grid.chanceOfTrue(1) - grid.chanceOfTrue(0) == 1;
   }
 
   /** Returns how many trials this is worth. */
   public double strength() {
-    return isEmpty() ? Population.UNIFORM.strength() : Population.merged(populations).strength();
+    return whole.strength();
   }
 
   /** Returns each population's summary, with its share of the keys. */

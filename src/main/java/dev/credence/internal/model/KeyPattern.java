@@ -2,10 +2,12 @@ package dev.credence.internal.model;
 
 /** A pattern in which {@code *} matches any text. It never backtracks, whatever the key. */
 public final class KeyPattern {
+  private final String pattern;
   private final String[] parts;
 
   /** Parses a pattern. Every character but {@code *} stands for itself. */
   public KeyPattern(String pattern) {
+    this.pattern = pattern;
     parts = pattern.split("\\*", -1);
   }
 
@@ -25,6 +27,6 @@ public final class KeyPattern {
 
   @Override
   public String toString() {
-    return String.join("*", parts);
+    return pattern;
   }
 }

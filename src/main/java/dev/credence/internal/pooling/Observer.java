@@ -46,7 +46,9 @@ public final class Observer {
             state.key(),
             () ->
                 state.arms().stream()
-                    .collect(Collectors.toMap(ArmState::name, state.beliefs()::settled)));
+                    .collect(
+                        Collectors.toMap(
+                            ArmState::name, arm -> state.belief(arm.name()).settled())));
   }
 
   /** Returns the lesson, with the delays of about this many of the newest rewards. */

@@ -87,10 +87,16 @@ final class KeyStore {
 
   /** Returns stored keys in the order of their UTF-8 bytes. */
   List<String> keys(String prefix, @Nullable String after, int limit) {
+    return rows(prefix, after, limit).stream().map(KeyStore::keyOf).toList();
+  }
+
+  /** Returns the keys' own rows, in the same order. */
+  List<Table.Row> rows(String prefix, @Nullable String after, int limit) {
     return Section.scan(
-            table, Section.KEYS.key(prefix), after == null ? null : Section.KEYS.key(after), limit)
-        .stream()
-        .map(row -> Section.nameAfter(Section.KEYS.key(), row))
-        .toList();
+        table, Section.KEYS.key(prefix), after == null ? null : Section.KEYS.key(after), limit);
+  }
+
+  static String keyOf(Table.Row row) {
+    return Section.nameAfter(Section.KEYS.key(), row);
   }
 }

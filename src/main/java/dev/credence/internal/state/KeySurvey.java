@@ -1,24 +1,28 @@
 package dev.credence.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.pooling.Pooling;
 import dev.credence.internal.publish.RankIndex;
+import dev.credence.internal.storage.Table;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Visits the stored keys in small steps: all of them after a start, to fill the ranking and the
- * samples, and a model's whenever its pool has moved.
+ * samples, and whenever a pool has moved, those that were published under an earlier one.
  */
 final class KeySurvey {
-  private static final int PAGE = 64;
+  private static final int PAGE = 256;
 
   /**
    * The rest after a survey grows with the keys, so that surveys take a small share of the time.
@@ -27,31 +31,36 @@ final class KeySurvey {
 
   private static final long NEVER = Long.MAX_VALUE;
 
+  /** A pool, and since when its model's pools have stayed near it. */
+  private record Anchor(Pool pool, long since) {}
+
   private final Rules rules;
   private final KeyStore store;
   private final Pooling pooling;
   private final RankIndex ranking;
   private final int partitions;
+  private final Map<String, Anchor> anchors = new HashMap<>();
 
-  /** Each model's pool at the start of its last survey. */
-  private final Map<String, Pool> surveyedWith = new HashMap<>();
+  /** The pools that have moved since the last survey began, and those that it is for. */
+  private Set<String> moved = new HashSet<>();
 
-  private Set<String> underWay = Set.of();
+  private @Nullable Set<String> underWay;
+
   private boolean isFirst = true;
   private boolean fillsRanking;
   private long due;
-  private long restsUntil;
   private @Nullable String reached;
   private long visited;
 
   KeySurvey(
       Rules rules, KeyStore store, Pooling pooling, RankIndex ranking, int partitions, long now) {
-    this.ranking = ranking;
     this.rules = rules;
     this.store = store;
     this.pooling = pooling;
+    this.ranking = ranking;
     this.partitions = partitions;
     due = now;
+    poolsChanged(now);
   }
 
   /** Returns true until every key has been visited once. */
@@ -65,73 +74,66 @@ final class KeySurvey {
   }
 
   long nextDue() {
-    return due;
+    return underWay != null || !moved.isEmpty() ? due : NEVER;
   }
 
-  /** Plans a survey if one is called for. */
   void poolsChanged(long now) {
-    if (due == NEVER && rules.models().stream().anyMatch(this::hasMoved)) {
-      due = Math.max(now, restsUntil);
+    for (Model model : rules.models()) {
+      Anchor anchor = anchors.get(model.poolName());
+      if (anchor == null || pooling.poolOf(model).isFarFrom(anchor.pool)) {
+        anchors.put(model.poolName(), new Anchor(pooling.poolOf(model), now));
+        moved.add(model.poolName());
+      }
     }
-  }
-
-  private boolean hasMoved(Model model) {
-    Pool before = surveyedWith.get(model.poolName());
-    return before == null || pooling.poolOf(model).isFarFrom(before);
   }
 
   /**
    * Visits a few keys. The visitor returns a key's number of arms. Returns false if nothing is due.
    */
   boolean step(long now, ToIntFunction<String> visitor) {
-    if (due > now) {
+    if (nextDue() > now) {
       return false;
     }
-    if (underWay.isEmpty()) {
-      // A pool can move back during the rest.
-      if (rules.models().stream().noneMatch(this::hasMoved)) {
-        due = NEVER;
-        return false;
-      }
-      begin();
-    }
-    List<String> keys = store.keys("", reached, PAGE);
+    Set<String> pools = underWay != null ? underWay : begin();
+    List<Table.Row> rows = store.rows("", reached, PAGE);
     int arms = 0;
-    for (String key : keys) {
+    for (Table.Row row : rows) {
+      String key = KeyStore.keyOf(row);
       reached = key;
       visited++;
-      arms += underWay.contains(rules.modelFor(key).poolName()) ? visitor.applyAsInt(key) : 0;
-      if (arms > 4 * PAGE) {
+      String pool = rules.modelFor(key).poolName();
+      long publishedAt = KeyState.publishedAtIn(row.value());
+      boolean isCurrent =
+          publishedAt > requireNonNull(anchors.get(pool)).since && publishedAt <= now;
+      arms += fillsRanking || (pools.contains(pool) && !isCurrent) ? visitor.applyAsInt(key) : 0;
+      if (arms > PAGE) {
         return true;
       }
     }
-    if (keys.size() < PAGE) {
+    if (rows.size() < PAGE) {
       finish(now);
     }
     return true;
   }
 
-  private void begin() {
+  private Set<String> begin() {
     fillsRanking = ranking.lacksArms();
     if (fillsRanking) {
       ranking.beginPass();
     }
-    List<Model> moved =
-        rules.models().stream().filter(model -> fillsRanking || hasMoved(model)).toList();
-    moved.forEach(model -> surveyedWith.put(model.poolName(), pooling.poolOf(model)));
-    underWay = moved.stream().map(Model::poolName).collect(Collectors.toSet());
+    underWay = moved;
+    moved = new HashSet<>();
+    return underWay;
   }
 
   private void finish(long now) {
-    restsUntil = isFirst ? now : now + (long) (REST_MILLIS_FOR_EACH_KEY * visited * partitions);
+    due = isFirst ? now : now + (long) (REST_MILLIS_FOR_EACH_KEY * visited * partitions);
     if (fillsRanking) {
       ranking.endPass();
     }
     isFirst = false;
-    underWay = Set.of();
+    underWay = null;
     reached = null;
     visited = 0;
-    due = NEVER;
-    poolsChanged(now);
   }
 }
