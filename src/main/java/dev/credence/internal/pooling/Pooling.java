@@ -10,6 +10,7 @@ import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.progress.Progress;
 import dev.credence.internal.storage.Table;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -144,8 +145,24 @@ public final class Pooling {
     }
   }
 
-  /** Sends the lessons and fits the pools that are due. */
-  public void work(long now, boolean samplesAreComplete, BooleanSupplier budget) {
+  /**
+   * Sends the lessons and fits the pools that are due. The samples first see the keys that are
+   * waiting to be published, or after a backlog those would go out under an old pool, and then all
+   * over again.
+   */
+  public void work(
+      long now,
+      boolean samplesAreComplete,
+      Collection<KeyState> unpublished,
+      BooleanSupplier budget) {
+    if (rules.models().stream()
+        .anyMatch(model -> model.learnsPrior() && writerOf(model).due() <= now)) {
+      for (KeyState state : unpublished) {
+        if (writerOf(state.model()).due() <= now) {
+          see(reckon(state, now), now);
+        }
+      }
+    }
     writers.values().stream()
         .filter(writer -> writer.due() <= now)
         .forEach(writer -> writer.write(clock.readTo(), samplesAreComplete, now, shards));

@@ -44,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class Shard {
   private static final int ROUND_KEYS = 8192;
   private static final long INPUT_LOOK_MILLIS = 100;
+  private static final long SURVEY_STARVES_MILLIS = 1000;
 
   /** The ranking may take this share of the heap budget again. */
   private static final double RANKING_SHARE = 0.25;
@@ -70,6 +71,8 @@ public final class Shard {
 
   /** Before this time, keys that are due by the wall clock are waiting for the input to be read. */
   private long nextLookAtInput;
+
+  private long surveyedAt;
 
   /**
    * The oldest of the keys that are due, sorted by their counts. Equal counts give nearly equal
@@ -245,8 +248,11 @@ public final class Shard {
   public void publishDue(long now, Progress progress, Progress alertsRead, BooleanSupplier budget) {
     pooling.advanceClock(now, progress, maturing.nextDue() <= now);
     Progress forAlerts = time -> !pooling.holdsAlerts() && alertsRead.reached(time);
-    // Each kind of background work gets one step, so that busy keys cannot starve the quiet ones.
-    stepSurvey(now);
+    // Background work gets a step now and then, so that busy keys cannot starve the quiet ones.
+    if (survey.isFirst() || Math.abs(now - surveyedAt) >= SURVEY_STARVES_MILLIS) {
+      surveyedAt = now;
+      stepSurvey(now);
+    }
     reviewMaturing(now);
     KeySweeper.Findings findings =
         new KeySweeper.Findings() {
@@ -264,7 +270,7 @@ public final class Shard {
     while (hasDue(now) && budget.getAsBoolean()) {
       publish(round.remove(), now, forAlerts);
     }
-    pooling.work(now, !survey.isFirst(), budget);
+    pooling.work(now, !survey.isFirst(), changedKeys.changed(), budget);
     trimJournal();
     boolean more;
     do {
