@@ -9,6 +9,6 @@ attribution: {window: 10m}
 
 models:
   - match: home
-    prior: {mean: 0.02, strength: 50}
-    memory: {halfLife: 1d}
+    prior: learned
+    memory: adaptive
     decisions: {arms: [blue, green, red], explore: 0.02}
