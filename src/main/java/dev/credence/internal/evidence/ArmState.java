@@ -42,12 +42,7 @@ public final class ArmState {
   /** The time of the newest observation that the first release counted, or 0. */
   private long undatedAt;
 
-  /** The counts of the trials with ids, for as long as their rewards can come. */
-  private @Nullable Timeline young;
-
-  // Of the successes of trials with ids, some came as rewards, and some with their trial.
-  private long rewards;
-  private long immediate;
+  private @Nullable TrialsWithIds withIds;
 
   /**
    * The mean of the last snapshot, where that can move with no new evidence; otherwise not a
@@ -112,34 +107,17 @@ public final class ArmState {
   /** Returns true if the posterior can change as time passes. */
   public boolean canMature(Pool pool) {
     return publishedMaturing
-        || (young != null && pool.delays() != null && immediateShare(List.of(this)) < 1);
+        || (withIds != null && pool.delays() != null && withIds.mayBeRewarded());
   }
 
-  /**
-   * Returns the share of some arms' successes that need no reward. Where ids only keep duplicates
-   * out, that is all of them.
-   */
-  static double immediateShare(List<ArmState> arms) {
-    long immediate = 0;
-    long rewards = 0;
-    for (ArmState arm : arms) {
-      immediate += arm.immediate;
-      rewards += arm.rewards;
-    }
-    return immediate == 0 ? 0 : (double) immediate / (immediate + rewards);
-  }
-
-  /** Returns a new list of the steps of the trials with ids, as they are held. */
-  List<Step> youngSteps() {
-    return young == null ? List.of() : young.unmerged();
+  @Nullable TrialsWithIds withIds() {
+    return withIds;
   }
 
   /** Lets go of the steps whose rewards can no longer come. */
   public void dropMatured(long readTo, long window) {
-    if (young != null) {
-      List<Step> left = Resolution.YOUNG.merge(young.unmerged(), readTo);
-      left.removeIf(step -> step.time() <= readTo - window);
-      young = left.isEmpty() ? null : Timeline.of(left);
+    if (withIds != null) {
+      withIds.dropMatured(readTo, window);
     }
   }
 
@@ -176,10 +154,8 @@ public final class ArmState {
       timeline.add(step, state.detail().timeline(), state.clock());
     }
     if (newRewards != null) {
-      rewards += newRewards;
-      immediate += delta.successes() - newRewards;
-      young = young == null ? new Timeline() : young;
-      young.add(step, Resolution.YOUNG, state.clock());
+      withIds = withIds == null ? new TrialsWithIds() : withIds;
+      withIds.add(step, newRewards, state.clock());
     }
     changed = true;
   }
@@ -191,8 +167,8 @@ public final class ArmState {
       if (unjudged != null) {
         unjudged.moveBackTo(time);
       }
-      if (young != null) {
-        young.moveBackTo(time);
+      if (withIds != null) {
+        withIds.moveBackTo(time);
       }
       changed = true;
     }
@@ -201,7 +177,7 @@ public final class ArmState {
   int timelineBytes() {
     return timeline.heapBytes()
         + (unjudged == null ? 0 : unjudged.waiting().bytes())
-        + (young == null ? 0 : young.bytes());
+        + (withIds == null ? 0 : withIds.bytes());
   }
 
   /** Returns a new list of all the arm's steps as they are held, judged or not. */
@@ -309,15 +285,11 @@ public final class ArmState {
     if (unjudged != null) {
       unjudged.write(out, evidence.newest());
     }
-    // Most arms have none of these, and their rows end here.
-    if (young != null || rewards + immediate > 0 || !Float.isNaN(publishedMean)) {
-      out.number(rewards)
-          .number(immediate)
-          .real(publishedMean)
-          .flag(publishedMaturing)
-          .flag(young != null);
-      if (young != null) {
-        young.write(out.signed(readTo - evidence.newest()), evidence.newest());
+    // Most arms have neither of these, and their rows end here.
+    if (withIds != null || !Float.isNaN(publishedMean)) {
+      out.real(publishedMean).flag(publishedMaturing).flag(withIds != null);
+      if (withIds != null) {
+        withIds.write(out.signed(readTo - evidence.newest()), evidence.newest());
       }
     }
     return out;
@@ -344,13 +316,12 @@ public final class ArmState {
       arm.undatedAt = stored.newest();
     }
     if (in.hasMore()) {
-      arm.rewards = in.number();
-      arm.immediate = in.number();
+
       arm.publishedMean = (float) in.real();
       arm.publishedMaturing = in.flag();
       if (in.flag()) {
         state.wasReadTo(stored.newest() + in.signed());
-        arm.young = Timeline.read(in, stored.newest());
+        arm.withIds = TrialsWithIds.read(in, stored.newest());
       }
     }
     if (memory instanceof Memory.Adaptive && Memory.fades(stored.memory())) {

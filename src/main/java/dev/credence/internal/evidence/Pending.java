@@ -10,6 +10,7 @@ import dev.credence.message.Counts;
 import dev.credence.posterior.Likelihood;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -77,17 +78,20 @@ final class Pending {
       return NONE;
     }
     Delays delays = requireNonNull(state.pool().delays());
-    List<Step> young = new ArrayList<>();
-    arms.forEach(arm -> young.addAll(arm.youngSteps()));
+    List<TrialsWithIds> trials = withIds(arms);
     List<Cohort> cohorts =
         cohorts(
-            Resolution.YOUNG.merge(young, state.readTo()),
+            TrialsWithIds.youngSteps(trials, state.readTo()),
             delays,
-            ArmState.immediateShare(arms),
+            TrialsWithIds.immediateShare(trials),
             state.readTo(),
             memory,
             clock);
     return cohorts.isEmpty() ? NONE : weigh(cohorts, inUse);
+  }
+
+  private static List<TrialsWithIds> withIds(List<ArmState> arms) {
+    return arms.stream().map(ArmState::withIds).filter(Objects::nonNull).toList();
   }
 
   /**
@@ -96,7 +100,7 @@ final class Pending {
    */
   static boolean splitsAStep(KeyState state, ArmState arm, long time) {
     return areYoung(state, time)
-        && Resolution.YOUNG.merge(new ArrayList<>(arm.youngSteps()), state.readTo()).stream()
+        && TrialsWithIds.youngSteps(withIds(List.of(arm)), state.readTo()).stream()
             .anyMatch(
                 step ->
                     step.time() > time

@@ -35,7 +35,7 @@ public record Pool(
     Map<List<Counts>, Integer> sample = new LinkedHashMap<>();
     lessons.forEach(
         lesson -> lesson.keys().forEach((key, times) -> sample.merge(key, times, Integer::sum)));
-    LearnedPrior prior = PopulationFit.of(sample);
+    LearnedPrior prior = PriorFit.of(sample);
     ChainLadder ladder = ChainLadder.sum(lessons.stream().map(Lesson::ladder).toList(), window);
     return new Pool(
         epoch,

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -20,8 +19,6 @@ import java.util.stream.Stream;
 final class PopulationFit {
   private static final int MOST_POPULATIONS = 3;
   private static final int MOST_ROUNDS = 40;
-  private static final double ODD_BAND_DEVIATIONS = 4;
-  private static final int FEWEST_KEYS_OF_A_BAND = 10;
 
   /**
    * A population's spread is its sd in log-odds. Before any counts it is half-Cauchy, with this
@@ -42,7 +39,6 @@ final class PopulationFit {
 
   private final Counts[] arms;
 
-  /** How many keys each of the distinct counts stands for. A key's arms together weigh as one. */
   private final double[] weights;
 
   private final double keys;
@@ -53,85 +49,9 @@ final class PopulationFit {
     keys = sum(weights);
   }
 
-  /** Takes the counts of each key's arms, with the number of keys that have them. */
-  static LearnedPrior of(Map<List<Counts>, Integer> sample) {
-    Map<Counts, Double> arms = new LinkedHashMap<>();
-    sample.forEach(
-        (key, times) ->
-            key.forEach(arm -> arms.merge(arm, (double) times / key.size(), Double::sum)));
-    return sample.values().stream().mapToInt(Integer::intValue).sum() < 2
-        ? LearnedPrior.NONE
-        : inBands(arms);
-  }
-
-  /**
-   * Sparse arms weigh little in a fit, which is right unless their rates differ from the busy
-   * ones', as where popular items also sell better. Then the two are fitted apart, and mixed by
-   * their numbers of keys.
-   */
-  private static LearnedPrior inBands(Map<Counts, Double> arms) {
-    PopulationFit all = new PopulationFit(arms);
-    LearnedPrior whole = all.fit();
-    double edge = all.trialsOfOddBand(Population.merged(whole.populations()));
-    if (edge == 0) {
-      return whole;
-    }
-    List<Population> populations = new ArrayList<>();
-    double outliers = 0;
-    for (boolean sparse : List.of(true, false)) {
-      Map<Counts, Double> own = new LinkedHashMap<>(arms);
-      own.keySet().removeIf(arm -> (arm.trials() <= edge) != sparse);
-      PopulationFit band = new PopulationFit(own);
-      LearnedPrior prior = band.fit();
-      prior
-          .populations()
-          .forEach(part -> populations.add(part.withWeight(part.weight() * band.keys / all.keys)));
-      outliers += prior.outliers() * band.keys / all.keys;
-    }
-    return new LearnedPrior(populations, outliers);
-  }
-
-  /**
-   * Returns the number of trials that parts the arms into the two bands whose mean rates differ
-   * most surely, or 0 if no two do.
-   */
-  private double trialsOfOddBand(Population fitted) {
-    int[] byTrials =
-        IntStream.range(0, arms.length)
-            .boxed()
-            .sorted(Comparator.comparingDouble(arm -> arms[arm].trials()))
-            .mapToInt(Integer::intValue)
-            .toArray();
-    double[] worth =
-        IntStream.range(0, arms.length)
-            .mapToDouble(arm -> weights[arm] * Siblings.discount(arms[arm], fitted.strength()))
-            .toArray();
-    Counts all =
-        IntStream.range(0, arms.length)
-            .mapToObj(arm -> arms[arm].times(worth[arm]))
-            .reduce(Counts.NONE, Counts::plus);
-    double rate = all.successes() / all.trials();
-    Counts sparse = Counts.NONE;
-    double sparseKeys = 0;
-    double surest = ODD_BAND_DEVIATIONS;
-    double edge = 0;
-    for (int i = 0; i + 1 < byTrials.length; i++) {
-      int arm = byTrials[i];
-      sparse = sparse.plus(arms[arm].times(worth[arm]));
-      sparseKeys += weights[arm];
-      // One outcome is allowed for, since where few are expected, chance is far from normal.
-      double deviations =
-          (Math.abs(sparse.successes() - rate * sparse.trials()) - 1)
-              / Math.sqrt(
-                  1 + rate * (1 - rate) * sparse.trials() * (1 - sparse.trials() / all.trials()));
-      if (deviations > surest
-          && Math.min(sparseKeys, keys - sparseKeys) >= FEWEST_KEYS_OF_A_BAND
-          && arms[byTrials[i + 1]].trials() > arms[arm].trials()) {
-        surest = deviations;
-        edge = arms[arm].trials();
-      }
-    }
-    return edge;
+  /** Takes distinct counts, each with the number of keys that it stands for. */
+  static LearnedPrior of(Map<Counts, Double> sample) {
+    return new PopulationFit(sample).fit();
   }
 
   private LearnedPrior fit() {

@@ -43,8 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shard {
   private static final int ROUND_KEYS = 8192;
-  private static final long INPUT_LOOK_MILLIS = 100;
-  private static final long SURVEY_STARVES_MILLIS = 1000;
 
   /** The ranking may take this share of the heap budget again. */
   private static final double RANKING_SHARE = 0.25;
@@ -66,13 +64,8 @@ public final class Shard {
   private final Rules rules;
   private final Pooling pooling;
   private final KeySurvey survey;
-  private final MaturingKeys maturing;
+  private final QuietKeys quietKeys;
   private final RankIndex ranking;
-
-  /** Before this time, keys that are due by the wall clock are waiting for the input to be read. */
-  private long nextLookAtInput;
-
-  private long surveyedAt;
 
   /**
    * The oldest of the keys that are due, sorted by their counts. Equal counts give nearly equal
@@ -113,7 +106,15 @@ public final class Shard {
     pooling = new Pooling(rules, place.partition(), place.partitions(), keys, place.shards(), now);
     survey =
         new KeySurvey(rules, new KeyStore(rules, keys), pooling, ranking, place.partitions(), now);
-    maturing = new MaturingKeys(queues);
+    quietKeys =
+        new QuietKeys(
+            interval,
+            changedKeys,
+            pooling,
+            publisher,
+            survey,
+            new MaturingKeys(queues),
+            this::store);
     for (long entry = journal.first(); entry < journal.next(); entry++) {
       List<Change> changes = ShuffleBatch.CHANGES.unpack(journal.get(entry));
       changedKeys.replay(changes, entry, now);
@@ -216,12 +217,8 @@ public final class Shard {
   /** Returns the earliest time at which {@link #publishDue} has keys to publish or to sweep. */
   public long nextDue() {
     KeyState oldest = changedKeys.oldest();
-    long quietKeys =
-        Math.min(
-            Math.min(sweeper.nextDue(), survey.nextDue()),
-            Math.max(maturing.nextDue(), nextLookAtInput));
-    return Math.min(
-        Math.min(quietKeys, pooling.nextDue()), oldest == null ? Long.MAX_VALUE : dueAt(oldest));
+    long background = Math.min(sweeper.nextDue(), Math.min(quietKeys.nextDue(), pooling.nextDue()));
+    return Math.min(background, oldest == null ? Long.MAX_VALUE : dueAt(oldest));
   }
 
   /**
@@ -246,14 +243,8 @@ public final class Shard {
    * alerts each wait for a progress.
    */
   public void publishDue(long now, Progress progress, Progress alertsRead, BooleanSupplier budget) {
-    pooling.advanceClock(now, progress, maturing.nextDue() <= now);
+    quietKeys.startTurn(now, progress);
     Progress forAlerts = time -> !pooling.holdsAlerts() && alertsRead.reached(time);
-    // Background work gets a step now and then, so that busy keys cannot starve the quiet ones.
-    if (survey.isFirst() || Math.abs(now - surveyedAt) >= SURVEY_STARVES_MILLIS) {
-      surveyedAt = now;
-      stepSurvey(now);
-    }
-    reviewMaturing(now);
     KeySweeper.Findings findings =
         new KeySweeper.Findings() {
           @Override
@@ -272,66 +263,14 @@ public final class Shard {
     }
     pooling.work(now, !survey.isFirst(), changedKeys.changed(), budget);
     trimJournal();
+    // The sweeper always gets one step, so that busy keys cannot starve it.
     boolean more;
     do {
       more = sweeper.step(now, progress, findings);
     } while (more && budget.getAsBoolean());
-    do {
-      more = budget.getAsBoolean() && (reviewMaturing(now) || stepSurvey(now));
-    } while (more);
+    quietKeys.finishTurn(now, budget);
     alerts.flush(now);
-    maturing.flush();
-    nextLookAtInput = maturing.nextDue() > pooling.readTo() ? now + INPUT_LOOK_MILLIS : 0;
-  }
-
-  private boolean stepSurvey(long now) {
-    return survey.step(
-        now,
-        key -> {
-          KeyState state = pooling.reckon(changedKeys.current(key), now);
-          if (survey.fillsRanking()) {
-            publisher.rank(state);
-          }
-          review(state, now);
-          return state.size();
-        });
-  }
-
-  /** Looks at a few keys whose trials have aged. Returns false if none was due. */
-  private boolean reviewMaturing(long now) {
-    List<MaturingKeys.Entry> due = maturing.takeDue(pooling.readTo());
-    for (MaturingKeys.Entry entry : due) {
-      if (!changedKeys.isChanged(entry.key()) && changedKeys.stamp(entry.key()) == entry.stamp()) {
-        KeyState state = pooling.reckon(changedKeys.current(entry.key()), now);
-        if (!review(state, now)) {
-          queueIfMaturing(state, now);
-        }
-      }
-    }
-    return !due.isEmpty();
-  }
-
-  /**
-   * Publishes a quiet key if its pool or time has moved it, and returns true if so. Other keys are
-   * about to be published anyway.
-   */
-  private boolean review(KeyState state, long now) {
-    pooling.see(state, now);
-    if (changedKeys.isChanged(state.key()) || state.hasNewModel()) {
-      return false;
-    }
-    List<ArmState> moved = publisher.publish(state, now);
-    if (!moved.isEmpty()) {
-      store(state, moved, now);
-    }
-    return !moved.isEmpty();
-  }
-
-  private void queueIfMaturing(KeyState state, long now) {
-    long next = state.pool().delays() == null ? Long.MAX_VALUE : state.beliefs().nextLook();
-    if (next != Long.MAX_VALUE) {
-      maturing.add(state, Math.max(next, now + interval), now);
-    }
+    quietKeys.flush();
   }
 
   /**
@@ -367,7 +306,7 @@ public final class Shard {
       publish(requireNonNull(changedKeys.oldest()), now, time -> false);
     }
     alerts.flush(now);
-    maturing.flush();
+    quietKeys.flush();
     trimJournal();
   }
 
@@ -388,7 +327,7 @@ public final class Shard {
   private void store(KeyState state, List<ArmState> moved, long now) {
     sweeper.beforeStoringKeys();
     alerts.queueMoved(state, moved, now);
-    queueIfMaturing(state, now);
+    quietKeys.follow(state, now);
     changedKeys.settle(state);
   }
 }

@@ -1,8 +1,6 @@
 package dev.credence.internal.state;
 
 import dev.credence.internal.evidence.Detail;
-import dev.credence.internal.ingest.EventSource;
-import dev.credence.internal.output.Origin;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.message.Event;
 import dev.credence.message.Observation;
@@ -22,7 +20,7 @@ import org.apache.commons.rng.sampling.distribution.ChengBetaSampler;
 import org.jspecify.annotations.Nullable;
 
 /** Simulated events, and what {@code analyze} makes of them. */
-public final class Study implements EventSource {
+public final class Study {
   public final UniformRandomProvider random;
 
   /** The true rates, by record key, of the arms whose intervals are checked. */
@@ -76,7 +74,7 @@ public final class Study implements EventSource {
     Rig outputs = new Rig("");
     Analysis analysis =
         new Analysis(Configuration.parse(yaml).rules(), Detail.ALERTS, outputs, outputs.now);
-    events.forEach(event -> analysis.add(event, this));
+    events.forEach(event -> analysis.add(event, outputs));
     analysis.publish();
     return outputs;
   }
@@ -93,20 +91,5 @@ public final class Study implements EventSource {
   public static boolean holds(Snapshot snapshot, double rate) {
     return snapshot.estimate().credibleInterval().low() <= rate
         && rate <= snapshot.estimate().credibleInterval().high();
-  }
-
-  @Override
-  public long timestamp() {
-    return -1;
-  }
-
-  @Override
-  public Origin origin() {
-    return new Origin("test", 0, 0);
-  }
-
-  @Override
-  public byte[] packedHeaders() {
-    return new byte[0];
   }
 }
