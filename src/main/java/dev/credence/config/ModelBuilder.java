@@ -5,6 +5,7 @@ import dev.credence.posterior.Goal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -15,6 +16,7 @@ import java.util.Map;
 public final class ModelBuilder {
   private final SettingsTree tree;
   private final Map<String, SettingsTree> actions = new HashMap<>();
+  private final Map<String, Map<String, Object>> arms = new LinkedHashMap<>();
 
   ModelBuilder(SettingsTree tree) {
     this.tree = tree;
@@ -142,9 +144,47 @@ public final class ModelBuilder {
     return this;
   }
 
-  /** Sets {@code decisions.arms}, the arms to choose among. */
-  public ModelBuilder arms(String... arms) {
-    decisions().set("arms", List.of(arms));
+  /** Adds to {@code decisions.arms}, the arms to choose among. */
+  public ModelBuilder arms(String... names) {
+    List.of(names).forEach(name -> setOfArm(name, "name", name));
+    return this;
+  }
+
+  /**
+   * Adds an arm to {@code decisions.arms} if it is not there, and sets what its success is worth.
+   */
+  public ModelBuilder payoff(String arm, double payoff) {
+    return setOfArm(arm, "payoff", payoff);
+  }
+
+  /**
+   * Adds an arm to {@code decisions.arms} if it is not there, and fixes its share of the decisions.
+   */
+  public ModelBuilder share(String arm, double share) {
+    return setOfArm(arm, "share", share);
+  }
+
+  private ModelBuilder setOfArm(String arm, String setting, Object value) {
+    arms.computeIfAbsent(arm, name -> new HashMap<>(Map.of("name", name))).put(setting, value);
+    // An arm with only a name is written as that name, as it is in YAML.
+    decisions()
+        .set(
+            "arms",
+            arms.values().stream().map(own -> own.size() == 1 ? own.get("name") : own).toList());
+    return this;
+  }
+
+  /** Sets {@code decisions.control}, the arm that the others' lifts are measured against. */
+  public ModelBuilder control(String arm) {
+    decisions().set("control", arm);
+    return this;
+  }
+
+  /**
+   * Sets {@code decisions.tolerance}, the share of its value that a winner may be expected to lose.
+   */
+  public ModelBuilder tolerance(double share) {
+    decisions().set("tolerance", share);
     return this;
   }
 

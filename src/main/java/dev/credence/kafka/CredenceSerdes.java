@@ -5,6 +5,7 @@ import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.output.JsonInput;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.message.Alert;
+import dev.credence.message.ArmChange;
 import dev.credence.message.Decision;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
@@ -22,7 +23,10 @@ import org.apache.kafka.common.serialization.Serdes;
 public final class CredenceSerdes {
   private CredenceSerdes() {}
 
-  /** For the observations topic, which holds {@link Observation} and {@link Forget} events. */
+  /**
+   * For the observations topic, which holds {@link Observation}, {@link Forget} and {@link
+   * ArmChange} events.
+   */
   public static Serde<Event> observations() {
     return events(EventKind.OBSERVATIONS, Event.class);
   }

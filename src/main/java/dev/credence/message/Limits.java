@@ -15,6 +15,9 @@ public final class Limits {
   /** The most arms, or actions, of one key. */
   public static final int ARMS = 1000;
 
+  /** The most choices in one decision. */
+  public static final int SLOTS = 20;
+
   /** The most trials of one arm: beyond it, readers of JSON lose count. */
   public static final long TRIALS = 1L << 53;
 
@@ -40,6 +43,19 @@ public final class Limits {
   /** Throws {@link BadInput} for a name that is empty, too long or not Unicode text. */
   public static void checkName(String field, @Nullable String name) {
     check(field, name, NAME_BYTES);
+  }
+
+  /**
+   * Returns a payoff, or throws {@link BadInput} if it is not positive, or so large or small that
+   * values would lose their digits.
+   */
+  public static double checkPayoff(double payoff) {
+    if (!(payoff >= 1e-12 && payoff <= 1e12)) {
+      throw new BadInput(
+          Reason.BAD_FIELD,
+          "payoff must be a positive number, from 1e-12 to 1e12, but is " + payoff);
+    }
+    return payoff;
   }
 
   /** Checks a list of arms, and returns it in name order with each once. */

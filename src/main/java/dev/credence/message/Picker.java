@@ -19,8 +19,14 @@ public final class Picker {
   private final List<Choice> choices;
   private final Discrete indexes;
 
-  /** Prepares to draw from these choices. */
+  /** Prepares to draw from these choices. Throws {@link BadInput} if none has any probability. */
   public Picker(long seed, String key, List<Choice> choices) {
+    if (choices.stream().noneMatch(choice -> choice.probability() > 0)) {
+      throw new BadInput(
+          Reason.NO_CHOICES,
+          "the key %s has nothing to choose: every arm is paused, excluded or has a share of 0"
+              .formatted(BadInput.quote(key)));
+    }
     this.keyHash = StableHash.of(seed, key);
     this.choices = List.copyOf(choices);
     long hash = keyHash;

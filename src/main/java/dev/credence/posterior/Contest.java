@@ -1,9 +1,9 @@
 package dev.credence.posterior;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Adds up P(best) and expected loss over cells that all arms share, from the worst rate to the
@@ -15,17 +15,24 @@ import java.util.List;
 final class Contest {
   private static final double NEGLIGIBLE = 1e-18;
 
-  private final List<Posterior> arms;
+  private final double[] means;
   private final int leader;
   private final double[] below;
   private final double[] mass;
   private final double[] pBest;
   private double leaderLoss;
 
-  Contest(List<Posterior> arms, Goal goal) {
-    this.arms = arms;
-    Comparator<Posterior> byMean = Comparator.comparingDouble(Posterior::mean);
-    leader = arms.indexOf(Collections.max(arms, goal == Goal.MAX ? byMean : byMean.reversed()));
+  Contest(List<Posterior> arms, double[] payoffs, Goal goal) {
+    means =
+        IntStream.range(0, payoffs.length)
+            .mapToDouble(arm -> payoffs[arm] * arms.get(arm).mean())
+            .toArray();
+    Comparator<Integer> byMean = Comparator.comparingDouble(arm -> means[arm]);
+    leader =
+        IntStream.range(0, means.length)
+            .boxed()
+            .max(goal == Goal.MAX ? byMean : byMean.reversed())
+            .orElseThrow();
     below = new double[arms.size()];
     mass = new double[arms.size()];
     pBest = new double[arms.size()];
@@ -77,7 +84,7 @@ final class Contest {
     Posterior.normalize(pBest);
     List<Standing> standings = new ArrayList<>(pBest.length);
     for (int arm = 0; arm < pBest.length; arm++) {
-      double behind = Math.abs(arms.get(leader).mean() - arms.get(arm).mean());
+      double behind = Math.abs(means[leader] - means[arm]);
       standings.add(new Standing(pBest[arm], leaderLoss + behind));
     }
     return standings;

@@ -3,7 +3,7 @@ package dev.credence.posterior;
 /** A posterior on a fixed grid: the rate is exactly one of the points. */
 final class PointPosterior extends Posterior {
   /** Keeps rounding from moving a quantile to the next point when a sum lands right on it. */
-  private static final double SLACK = 1e-12;
+  static final double SLACK = 1e-12;
 
   PointPosterior(double[] support, double[] probs) {
     super(support, probs);

@@ -3,12 +3,13 @@ package dev.credence.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.credence.internal.model.ArmTerms;
 import dev.credence.internal.model.Policy;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.posterior.Goal;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class SettingsBuilderTest {
@@ -102,7 +103,14 @@ class SettingsBuilderTest {
     Settings built =
         Settings.builder().model("${HOME}: *", model -> model.arms("null", "${A}")).build();
     assertThat(read(built).rules().modelFor("${HOME}: x").policy())
-        .isEqualTo(new Policy.Arms(Goal.MAX, 0, List.of("${A}", "null"), true));
+        .isEqualTo(
+            new Policy.Arms(
+                Goal.MAX,
+                0,
+                new TreeMap<>(Map.of("${A}", ArmTerms.USUAL, "null", ArmTerms.USUAL)),
+                true,
+                null,
+                0.0025));
   }
 
   @Test
@@ -119,5 +127,26 @@ class SettingsBuilderTest {
         .hasMessageContaining("models[0].decisions.explore", "NaN");
     assertThatThrownBy(() -> Settings.builder().model("*", model -> model.actionValue("x", "{")))
         .hasMessageContaining("is not JSON");
+  }
+
+  @Test
+  void anExperimentsTermsAreThoseOfTheFile() {
+    Settings built =
+        Settings.builder()
+            .model(
+                "k",
+                model ->
+                    model
+                        .arms("a", "b")
+                        .share("a", 0.1)
+                        .payoff("c", 2.5)
+                        .control("a")
+                        .tolerance(0.01))
+            .build();
+    Settings parsed =
+        Settings.parse(
+            "models: [{match: k, decisions: {arms: [{name: a, share: 0.1}, b, {name: c, payoff: 2.5}], control: a, tolerance: 0.01}}]");
+    assertThat(built.unwrap(Configuration.class).rules().modelFor("k").policy())
+        .isEqualTo(parsed.unwrap(Configuration.class).rules().modelFor("k").policy());
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.Schemas;
+import dev.credence.internal.cli.Cli;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Counts;
 import dev.credence.message.Observation;
@@ -64,6 +65,20 @@ class HttpIT {
           .satisfies(record -> assertThat(record.value()).asString(UTF_8).isEqualTo(decision));
       assertThat(api.call("POST", "/v1/decisions", "{\"key\":\"line\"}").body())
           .contains("400", "no arms");
+      assertThat(
+              Cli.json(
+                  api.call(
+                          "POST",
+                          "/v1/decisions",
+                          "[{\"key\":\"home\"},{\"key\":\"home\",\"arms\":[1,2,3],\"count\":2}]")
+                      .body()))
+          .extracting(each -> each.path("slots").size())
+          .containsExactly(0, 2);
+      assertThat(
+              api.call("POST", "/v1/decisions", "[{\"key\":\"home\"},{\"key\":\"line\"}]")
+                  .statusCode())
+          .isEqualTo(400);
+      Bed.eventually(() -> assertThat(bed.records(Topic.DECISIONS)).hasSize(3));
       assertThat(api.json("/v1/keys?limit=1"))
           .hasToString("{\"keys\":[\"home\"],\"next\":\"home\"}");
       assertThat(api.json("/v1/keys?after=home"))
@@ -95,6 +110,18 @@ class HttpIT {
               "credence_rejects_total{reason=\"bad-json\"} 1.0",
               "credence_lag_records")
           .doesNotContain("home");
+      assertThat(api.call("PATCH", "/v1/arms?key=home&arm=a", "{\"pause\":true}").body())
+          .contains("400", "not paused, payoff or share");
+      assertThat(
+              api.call("PATCH", "/v1/arms?key=home&arm=a", "{\"paused\":true,\"share\":0.6}")
+                  .statusCode())
+          .isEqualTo(202);
+      Bed.eventually(
+          () ->
+              assertThat(api.call("POST", "/v1/decisions", "{\"key\":\"home\"}").body())
+                  .contains("400", "paused"));
+      assertThat(api.call("PATCH", "/v1/arms?key=home&arm=b", "{\"share\":0.6}").body())
+          .contains("400", "more than 1");
       assertThat(api.json("/health/live")).isEqualTo(api.json("/health/ready"));
       assertThat(api.json("/openapi.json")).isEqualTo(api.description);
       assertThat(api.call("DELETE", "/v1/posteriors?key=home&amr=a", "").statusCode())

@@ -8,6 +8,7 @@ import dev.credence.posterior.Prior;
 import dev.credence.posterior.Standing;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.rng.UniformRandomProvider;
@@ -56,7 +57,70 @@ final class BestArmBench {
           theirs,
           error(simulated.get(), truth),
           theirs / ours);
+      List<Double> payoffs = random.doubles(arms, 0.95, 1.05).boxed().toList();
+      double withPayoffs =
+          micros(
+              () ->
+                  Standing.among(
+                          counts.stream()
+                              .map(arm -> GRID.posterior(arm.successes(), arm.failures()))
+                              .toList(),
+                          payoffs,
+                          Goal.MAX)
+                      .stream()
+                      .mapToDouble(Standing::pBest)
+                      .toArray());
+      System.out.printf(
+          "             with payoffs %,9.1f us; three slots %,9.1f us after a change, %,9.1f us with none%n",
+          withPayoffs, micros(slots(counts, true)), micros(slots(counts, false)));
     }
+  }
+
+  /**
+   * Asks a shard for three slots. If the key is changing, every arm gets a trial before each
+   * request.
+   */
+  private static Supplier<double[]> slots(List<Counts> counts, boolean changing) {
+    Rules rules = Configuration.defaults().rules();
+    SnapshotBench.Sink sink = new SnapshotBench.Sink();
+    Shard shard =
+        new Shard(
+            rules,
+            new Shard.Place(0, 1, (partition, lesson) -> {}),
+            new HeapTable(),
+            new HeapTable(),
+            Long.MAX_VALUE,
+            sink,
+            sink.now);
+    EventBatch batch = new EventBatch(rules);
+    IntStream.range(0, counts.size())
+        .forEach(
+            arm ->
+                batch.add(
+                    Observation.counted(
+                            "k",
+                            (long) counts.get(arm).successes(),
+                            (long) counts.get(arm).trials())
+                        .withArm("a" + arm),
+                    sink,
+                    sink.now));
+    return () -> {
+      IntStream.range(0, changing ? counts.size() : 0)
+          .forEach(
+              arm ->
+                  batch.add(
+                      Observation.of("k", ThreadLocalRandom.current().nextInt(50) == 0)
+                          .withArm("a" + arm),
+                      sink,
+                      sink.now));
+      batch.add(Request.of("k").withCount(3), sink, sink.now);
+      batch.drain(
+          1,
+          (partition, record) ->
+              shard.accept(record, sink.now, sink.now, Progress.COMPLETE, () -> true),
+          (partition, trials) -> {});
+      return new double[] {1};
+    };
   }
 
   private static double micros(Supplier<double[]> method) {

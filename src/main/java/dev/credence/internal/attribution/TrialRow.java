@@ -140,6 +140,9 @@ final class TrialRow {
    * if any does.
    */
   private long meetRewards(TrialEvent.Trial trial, Entry entry) {
+    if (isCreditedElsewhere(trial)) {
+      return NEVER;
+    }
     long first = NEVER;
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).event instanceof TrialEvent.PendingReward reward
@@ -155,7 +158,8 @@ final class TrialRow {
 
   private Result addReward(TrialEvent.PendingReward arrived, long block, Counter counter) {
     TrialEvent.PendingReward reward = arrived;
-    for (int i = 0; i < entries.size(); i++) {
+    // The newest comes first, since a retried decision is the one that was shown.
+    for (int i = entries.size() - 1; i >= 0; i--) {
       if (entries.get(i).event instanceof TrialEvent.Trial trial && reward.names(trial)) {
         long delay = entries.get(i).delayOf(reward);
         if (attribution.matches(delay)) {
@@ -171,6 +175,23 @@ final class TrialRow {
     }
     // Even a matched reward stays: another key's trial with this id may still be on its way.
     return keep(reward, block);
+  }
+
+  /**
+   * A decision that is asked for again can choose another arm, and one click must not credit both.
+   */
+  private boolean isCreditedElsewhere(TrialEvent.Trial trial) {
+    return trial.decided()
+        && entries.stream()
+            .anyMatch(
+                entry ->
+                    entry.event instanceof TrialEvent.Trial other
+                        && other.decided()
+                        && other.success()
+                        && other.key().equals(trial.key())
+                        && !other.arm().equals(trial.arm())
+                        && Math.abs(other.time() - trial.time())
+                            <= attribution.window().toMillis());
   }
 
   private boolean isForgotten(Entry entry) {
@@ -189,7 +210,7 @@ final class TrialRow {
   }
 
   private void flip(int index, TrialEvent.Trial trial, long time, Counter counter) {
-    if (!trial.success()) {
+    if (!trial.success() && !isCreditedElsewhere(trial)) {
       replace(index, trial.succeeded());
       counter.countReward(trial, time);
     }

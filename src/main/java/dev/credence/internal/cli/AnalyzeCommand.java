@@ -17,6 +17,7 @@ import dev.credence.internal.state.Analysis;
 import dev.credence.internal.terminal.FileReading;
 import dev.credence.internal.terminal.Report;
 import dev.credence.internal.terminal.Terminal;
+import dev.credence.message.BadInput;
 import dev.credence.message.Observation;
 import dev.credence.message.Ranking;
 import dev.credence.posterior.Goal;
@@ -55,6 +56,12 @@ final class AnalyzeCommand implements Callable<Integer> {
   private @Nullable Goal goal;
 
   @Option(
+      names = "--control",
+      paramLabel = "ARM",
+      description = "Give every other arm's lift over this one.")
+  private @Nullable String control;
+
+  @Option(
       names = "--prior",
       paramLabel = "PRIOR",
       description =
@@ -83,6 +90,7 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   private final Terminal terminal;
   private boolean anyTime;
+  private boolean anyControl;
 
   AnalyzeCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -114,6 +122,10 @@ final class AnalyzeCommand implements Callable<Integer> {
         };
     Analysis analysis = new Analysis(rules, detail, report, now);
     read(file, options.format(EventKind.OBSERVATIONS), analysis);
+    if (control != null && !anyControl) {
+      throw new IllegalArgumentException(
+          "the control " + BadInput.quote(control) + " is not an arm in " + file);
+    }
     if (rewards != null) {
       read(rewards, options.rewardsFormat(), analysis);
     }
@@ -138,7 +150,18 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   private Rules rules() throws IOException {
     Rules rules = config.load().rules();
-    rules = goal == null ? rules : rules.withGoal(goal);
+    Goal chosenGoal = goal;
+    String chosenControl = control;
+    rules = chosenGoal == null ? rules : rules.withArms(arms -> arms.withGoal(chosenGoal));
+    // Only some models' keys need have the control, so it is checked against the file.
+    rules =
+        chosenControl == null
+            ? rules
+            : rules.withArms(
+                arms ->
+                    arms.arms().isEmpty() || arms.arms().containsKey(chosenControl)
+                        ? arms.withControl(chosenControl)
+                        : arms);
     if (prior == null) {
       return rules;
     }
@@ -166,6 +189,8 @@ final class AnalyzeCommand implements Callable<Integer> {
               future.incrementAndGet();
             }
           }
+          anyControl |=
+              control != null && event instanceof Observation seen && control.equals(seen.arm());
           analysis.add(event, new Row(name, line));
         });
     if (future.get() > 0) {

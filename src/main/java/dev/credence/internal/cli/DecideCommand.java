@@ -37,6 +37,15 @@ final class DecideCommand implements Callable<Integer> {
       description = "Keeps one choice for one user.")
   private @Nullable String stickyKey;
 
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      description = "Fill this many slots with different arms.")
+  private @Nullable Integer count;
+
+  @Option(names = "--exclude", split = ",", paramLabel = "ARM", description = "Arms to leave out.")
+  private @Nullable List<String> exclude;
+
   @Option(names = "--explain", description = "List every choice with its probability.")
   private boolean explain;
 
@@ -51,8 +60,10 @@ final class DecideCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     return api.call(
+        "POST",
         "/v1/decisions",
-        JsonOutput.encode(new Request(key, id, arms, stickyKey, explain)),
-        terminal);
+        JsonOutput.encode(new Request(key, id, arms, stickyKey, explain, count, exclude)),
+        terminal,
+        terminal::print);
   }
 }

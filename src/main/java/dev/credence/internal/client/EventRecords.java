@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
+import dev.credence.message.ArmChange;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
@@ -26,6 +27,9 @@ public final class EventRecords {
     }
     if (event instanceof Forget forget) {
       return of(settings.topic(Topic.OBSERVATIONS), forget.key(), event);
+    }
+    if (event instanceof ArmChange change) {
+      return of(settings.topic(Topic.OBSERVATIONS), change.key(), event);
     }
     if (event instanceof Observation observation) {
       return of(settings.topic(Topic.OBSERVATIONS), observation.key(), event);

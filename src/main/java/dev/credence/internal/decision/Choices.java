@@ -12,6 +12,8 @@ import dev.credence.message.Weights;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs what a key can choose among. */
@@ -24,32 +26,71 @@ public final class Choices {
 
   /** Returns the weights record of a key, if it has evidence and something to choose among. */
   public @Nullable Weights weights(KeyState state, Instant time) {
-    List<Choice> choices = state.size() == 0 ? List.of() : of(state, null);
-    if (choices.isEmpty()) {
+    if (state.size() == 0) {
       return null;
     }
-    String goal = state.model().policy() instanceof Policy.Arms arms ? arms.goal().label() : null;
-    return new Weights(state.key(), time, goal, choices);
+    if (!(state.model().policy() instanceof Policy.Arms policy)) {
+      return new Weights(state.key(), time, null, of(state, null).apply(Set.of()), null);
+    }
+    List<String> arms =
+        state.namedArms().isEmpty() && policy.arms().isEmpty()
+            ? List.of()
+            : new Lineup(state).names();
+    if (arms.isEmpty()) {
+      return null;
+    }
+    ThompsonSampling sampling = new ThompsonSampling(posteriorCache, state, policy);
+    return new Weights(
+        state.key(),
+        time,
+        policy.goal().label(),
+        sampling.withLifts(sampling.choices(arms)),
+        sampling.winner(arms));
   }
 
-  /** Weighs the requested arms or, with none, the key's own choices. There may be none. */
-  public List<Choice> of(KeyState state, @Nullable List<String> requested) {
+  /**
+   * Returns what weighs the requested arms or, with none, the key's own choices, with some left
+   * out.
+   */
+  Function<Set<String>, List<Choice>> of(KeyState state, @Nullable List<String> requested) {
     if (state.model().policy() instanceof Policy.Actions actions) {
       if (requested != null) {
         throw new BadInput(
             Reason.BAD_FIELD,
             "this key's model chooses among actions, so a request cannot name arms");
       }
-      return byWeight(state, actions);
+      List<Choice> all = byWeight(state, actions);
+      return leftOut -> leftOut.isEmpty() ? all : without(all, leftOut);
     }
-    Policy.Arms policy = (Policy.Arms) state.model().policy();
-    List<String> arms = requested != null ? requested : policy.arms();
-    if (arms.isEmpty() && !state.namedArms().isEmpty()) {
-      arms = state.namedArms().stream().map(arm -> arm.name()).toList();
+    List<String> arms = requested != null ? requested : new Lineup(state).names();
+    if (arms.isEmpty()) {
+      throw new BadInput(
+          Reason.NO_CHOICES,
+          "the key %s has no arms yet: name them in the request's arms or the model's decisions.arms"
+              .formatted(BadInput.quote(state.key())));
     }
-    return arms.isEmpty()
-        ? List.of()
-        : new ThompsonSampling(posteriorCache, state, policy, arms).choices();
+    ThompsonSampling sampling =
+        new ThompsonSampling(posteriorCache, state, (Policy.Arms) state.model().policy());
+    return leftOut ->
+        sampling.choices(arms.stream().filter(arm -> !leftOut.contains(arm)).toList());
+  }
+
+  private static List<Choice> without(List<Choice> actions, Set<String> leftOut) {
+    List<Choice> left =
+        actions.stream().filter(action -> !leftOut.contains(action.choice())).toList();
+    double total =
+        Math.max(Double.MIN_NORMAL, left.stream().mapToDouble(Choice::probability).sum());
+    return left.stream()
+        .map(
+            action ->
+                new Choice(
+                    action.choice(),
+                    Math.min(1, action.probability() / total),
+                    null,
+                    null,
+                    null,
+                    action.value()))
+        .toList();
   }
 
   /** P(action) = Σ P(level) · P(action | level). */

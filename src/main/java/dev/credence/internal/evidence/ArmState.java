@@ -43,6 +43,7 @@ public final class ArmState {
   private long undatedAt;
 
   private @Nullable TrialsWithIds withIds;
+  private @Nullable ArmSettings settings;
 
   /**
    * The mean of the last snapshot, where that can move with no new evidence; otherwise not a
@@ -78,6 +79,16 @@ public final class ArmState {
 
   public Evidence evidence() {
     return evidence;
+  }
+
+  /** Returns what events have set for the arm, if any has named it. */
+  public @Nullable ArmSettings settings() {
+    return settings;
+  }
+
+  public void set(ArmSettings newSettings) {
+    settings = newSettings;
+    changed = true;
   }
 
   /** Returns true if the arm is owed a snapshot. */
@@ -285,11 +296,15 @@ public final class ArmState {
     if (unjudged != null) {
       unjudged.write(out, evidence.newest());
     }
-    // Most arms have neither of these, and their rows end here.
-    if (withIds != null || !Float.isNaN(publishedMean)) {
+    // Most arms have none of these, and their rows end here.
+    if (withIds != null || settings != null || !Float.isNaN(publishedMean)) {
       out.real(publishedMean).flag(publishedMaturing).flag(withIds != null);
       if (withIds != null) {
         withIds.write(out.signed(readTo - evidence.newest()), evidence.newest());
+      }
+      out.flag(settings != null);
+      if (settings != null) {
+        settings.write(out);
       }
     }
     return out;
@@ -323,6 +338,7 @@ public final class ArmState {
         state.wasReadTo(stored.newest() + in.signed());
         arm.withIds = TrialsWithIds.read(in, stored.newest());
       }
+      arm.settings = in.flag() ? ArmSettings.read(in) : null;
     }
     if (memory instanceof Memory.Adaptive && Memory.fades(stored.memory())) {
       Counts inUse = stored.inUse(clock);

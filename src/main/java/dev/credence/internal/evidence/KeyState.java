@@ -199,7 +199,8 @@ public final class KeyState {
 
   /**
    * Returns the arms whose last observation is more than the model's limit before {@code time},
-   * once their alerts are judged.
+   * once their alerts are judged. An arm that events have set stays, or a pause would end by
+   * itself.
    */
   public List<ArmState> expiredAt(long time) {
     Duration limit = model.expireAfter();
@@ -207,7 +208,10 @@ public final class KeyState {
         ? List.of()
         : arms().stream()
             .filter(
-                arm -> arm.unjudged() == null && arm.evidence().newest() + limit.toMillis() <= time)
+                arm ->
+                    arm.unjudged() == null
+                        && arm.settings() == null
+                        && arm.evidence().newest() + limit.toMillis() <= time)
             .toList();
   }
 
@@ -221,6 +225,7 @@ public final class KeyState {
   }
 
   public void add(ArmState arm) {
+    beliefs = null;
     if (arm.name().isEmpty()) {
       armless = arm;
     } else {

@@ -85,7 +85,9 @@ public final class PosteriorCache {
         ArmState.visible(arm.name()),
         state.model().name(),
         time,
-        Instant.ofEpochMilli(arm.evidence().newest()),
+        arm.evidence().newest() == 0 && arm.evidence().trials() == 0
+            ? null
+            : Instant.ofEpochMilli(arm.evidence().newest()),
         arm.evidence().successes(),
         arm.evidence().trials(),
         state.model().memory() instanceof Memory.All ? null : belief.counts(),

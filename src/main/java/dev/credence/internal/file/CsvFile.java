@@ -79,6 +79,7 @@ final class CsvFile {
         throw row.fault;
       }
       Event event = reader.read(null);
+      reader.probability().ifPresent(sink::chosenWith);
       if (event instanceof Observation data) {
         totals.add(data);
       }

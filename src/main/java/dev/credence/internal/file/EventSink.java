@@ -8,6 +8,9 @@ public interface EventSink {
   /** Takes one event. */
   void event(Event event, long line);
 
+  /** Is told, just before an event, of the probability with which its arm was chosen. */
+  default void chosenWith(double probability) {}
+
   /** Takes a row that makes no event. Reading goes on unless this throws. */
   void bad(BadInput bad, long line);
 

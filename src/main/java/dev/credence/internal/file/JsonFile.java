@@ -9,6 +9,7 @@ import dev.credence.internal.input.JsonWalker;
 import dev.credence.internal.input.Mapping;
 import dev.credence.internal.input.Utf8;
 import dev.credence.message.BadInput;
+import dev.credence.message.Event;
 import dev.credence.message.Limits;
 import dev.credence.message.Reason;
 import java.io.IOException;
@@ -118,7 +119,9 @@ public final class JsonFile {
         unseen.removeIf(
             source -> values.kind(values.sources.indexOf(source)) != FieldValues.Kind.ABSENT);
       }
-      sink.event(reader.read(null), line);
+      Event event = reader.read(null);
+      reader.probability().ifPresent(sink::chosenWith);
+      sink.event(event, line);
     } catch (BadInput bad) {
       sink.bad(bad, line);
     }

@@ -79,6 +79,7 @@ public final class ApiServer implements AutoCloseable {
         "/v1/rewards",
         bodies.to((body, context) -> writes.events(EventKind.REWARDS, body, context)));
     routes.post("/v1/decisions", bodies.to(writes::decide));
+    routes.patch("/v1/arms", bodies.to(writes::changeArm));
     routes.get("/v1/posteriors", reads::posteriors);
     routes.delete("/v1/posteriors", writes::forget);
     routes.get("/v1/history", reads::history);

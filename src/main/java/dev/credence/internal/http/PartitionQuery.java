@@ -10,6 +10,7 @@ import dev.credence.internal.input.Times;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Durations;
 import dev.credence.internal.stores.StoreQueries;
+import dev.credence.message.ArmChange;
 import dev.credence.message.BadInput;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
@@ -31,7 +32,8 @@ enum PartitionQuery {
   ALERTS,
   HISTORY,
   RANKING,
-  POOL;
+  POOL,
+  CHECK_CHANGE;
 
   static final int MOST_ALERTS = 1000;
 
@@ -70,6 +72,10 @@ enum PartitionQuery {
                 query.path("prefix").asText(),
                 Ranking.valueOf(query.path("order").asText()),
                 query.path("limit").asInt()));
+      }
+      case CHECK_CHANGE -> {
+        posteriors.check((ArmChange) RecordReader.readOne(EventKind.OBSERVATIONS, argument));
+        yield Json.bytes(Json.object());
       }
       case POOL -> posteriors.pool(new String(argument, UTF_8)).toBytes();
       case ALERTS ->

@@ -2,12 +2,14 @@ package dev.credence.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.credence.internal.client.EventRecords;
 import dev.credence.internal.file.EventSink;
 import dev.credence.internal.file.JsonFile;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.Mapping;
 import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.BadInput;
@@ -21,12 +23,19 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The handlers of the API's requests that write to Kafka. */
 record Writes(Configuration settings, Router router, KafkaWriter writer, Counter decisions) {
 
+  private static final int MOST_DECISIONS = 100;
+
   void events(EventKind kind, byte[] body, Context context) throws IOException {
+    accept(read(kind, body), context);
+  }
+
+  private static List<Event> read(EventKind kind, byte[] body) throws IOException {
     List<Event> events = new ArrayList<>();
     EventSink sink =
         new EventSink() {
@@ -46,7 +55,24 @@ record Writes(Configuration settings, Router router, KafkaWriter writer, Counter
       throw new Problem(HttpStatus.BAD_REQUEST, "the body is empty");
     }
     new JsonFile(Mapping.standard(kind), sink).read(body);
-    accept(events, context);
+    return events;
+  }
+
+  void changeArm(byte[] body, Context context) {
+    JsonNode set = Json.parse(body);
+    if (!set.isObject()) {
+      throw new Problem(
+          HttpStatus.BAD_REQUEST, "the body must be an object, such as {\"paused\":true}");
+    }
+    byte[] event =
+        Json.bytes(
+            Json.object()
+                .put("key", Reads.key(context))
+                .put("arm", context.queryParam("arm"))
+                .set("set", set));
+    Event change = RecordReader.readOne(EventKind.OBSERVATIONS, event);
+    router.askOwnerOf(Reads.key(context), PartitionQuery.CHECK_CHANGE, event);
+    accept(List.of(change), context);
   }
 
   void forget(Context context) {
@@ -65,14 +91,36 @@ record Writes(Configuration settings, Router router, KafkaWriter writer, Counter
   }
 
   /** The owner only draws, and this instance writes, so asking again cannot write twice. */
-  void decide(byte[] body, Context context) {
-
-    String key = ((Request) RecordReader.readOne(EventKind.REQUESTS, body)).key();
-    byte[] decision = router.askOwnerOf(key, PartitionQuery.DECISION, body);
-    writer.write(
-        List.of(
-            new ProducerRecord<>(settings.topic(Topic.DECISIONS), key.getBytes(UTF_8), decision)));
-    decisions.increment();
-    Json.reply(context, decision);
+  void decide(byte[] body, Context context) throws IOException {
+    boolean isList = new String(body, UTF_8).stripLeading().startsWith("[");
+    List<Event> requests =
+        isList
+            ? read(EventKind.REQUESTS, body)
+            : List.of(RecordReader.readOne(EventKind.REQUESTS, body));
+    if (requests.size() > MOST_DECISIONS) {
+      throw new Problem(
+          HttpStatus.BAD_REQUEST,
+          "a list may hold " + MOST_DECISIONS + " requests, but this has " + requests.size());
+    }
+    List<ProducerRecord<byte[], byte[]>> drawn = new ArrayList<>();
+    for (Event request : requests) {
+      String key = ((Request) request).key();
+      drawn.add(
+          new ProducerRecord<>(
+              settings.topic(Topic.DECISIONS),
+              key.getBytes(UTF_8),
+              router.askOwnerOf(
+                  key, PartitionQuery.DECISION, isList ? JsonOutput.encode(request) : body)));
+    }
+    writer.write(drawn);
+    decisions.increment(drawn.size());
+    Json.reply(
+        context,
+        isList
+            ? drawn.stream()
+                .map(decision -> new String(decision.value(), UTF_8))
+                .collect(Collectors.joining(",", "[", "]"))
+                .getBytes(UTF_8)
+            : drawn.get(0).value());
   }
 }

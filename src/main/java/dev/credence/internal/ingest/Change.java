@@ -1,5 +1,6 @@
 package dev.credence.internal.ingest;
 
+import dev.credence.internal.evidence.ArmSettings;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Evidence;
 import dev.credence.internal.storage.NewerFormat;
@@ -35,6 +36,8 @@ public sealed interface Change {
     void add(Delta delta);
 
     void delete(Deletion deletion);
+
+    void set(Setting setting);
   }
 
   /** A reward that came this long after its trial. */
@@ -105,10 +108,26 @@ public sealed interface Change {
     }
   }
 
+  /** Adds or changes an arm. */
+  record Setting(String key, String arm, ArmSettings settings) implements Change {
+    private static final int KIND = 3;
+
+    @Override
+    public void passTo(Handler handler) {
+      handler.set(this);
+    }
+
+    @Override
+    public void write(Packer out) {
+      settings.write(out.oneByte(KIND).text(key).text(arm));
+    }
+  }
+
   static Change read(Unpacker in) {
     return switch (in.oneByte()) {
       case Delta.KIND -> Delta.read(in, false);
       case Delta.KIND_WITH_IDS -> Delta.read(in, true);
+      case Setting.KIND -> new Setting(in.text(), in.text(), ArmSettings.read(in));
       case Deletion.KIND -> Deletion.read(in);
       default -> throw new NewerFormat("a kind of change");
     };

@@ -1,8 +1,10 @@
 package dev.credence.internal.ingest;
 
+import dev.credence.internal.evidence.ArmSettings;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.model.Rules;
+import dev.credence.message.ArmChange;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
@@ -45,11 +47,19 @@ public final class EventBatch {
   /** Takes one event. If it throws {@link BadInput}, nothing has changed. */
   public void add(Event event, EventSource source, long now) {
     if (event instanceof Observation observation) {
-      addObservation(observation, timeOf(observation.time(), source, now), now);
+      addObservation(observation, source, now);
     } else if (event instanceof Reward reward) {
       addReward(reward, source, now);
     } else if (event instanceof Forget forget) {
       addForget(forget, source, now);
+    } else if (event instanceof ArmChange change) {
+      changes.add(
+          new Change.Setting(
+              change.key(),
+              change.arm(),
+              ArmSettings.of(
+                  change,
+                  Math.max(0, EventTime.countedAt(timeOf(change.time(), source, now), now)))));
     } else if (event instanceof Request request) {
       requests.add(new PendingRequest(request, now, source.origin(), source.packedHeaders()));
     } else {
@@ -57,14 +67,21 @@ public final class EventBatch {
     }
   }
 
-  private void addObservation(Observation seen, long time, long now) {
+  private void addObservation(Observation seen, EventSource source, long now) {
+    long time = timeOf(seen.time(), source, now);
     String arm = ArmState.nameOf(seen.arm());
     if (seen.trialId() != null) {
       lastRun(true)
           .trialEvents
           .add(
               new TrialEvent.Trial(
-                  seen.trialId(), time, seen.key(), arm, Change.IN_ORDER, seen.successes() > 0));
+                  seen.trialId(),
+                  time,
+                  seen.key(),
+                  arm,
+                  Change.IN_ORDER,
+                  seen.successes() > 0,
+                  source.isDecision()));
     } else {
       sums.add(seen.key(), arm, seen.successes(), seen.trials(), time, now);
     }

@@ -9,6 +9,11 @@ public interface EventSource {
 
   Origin origin();
 
+  /** Returns true if the record is one of Credence's own decisions. */
+  default boolean isDecision() {
+    return false;
+  }
+
   /** Returns the record's headers, which a request hands on to its decision. */
   byte[] packedHeaders();
 }

@@ -65,7 +65,7 @@ public final class ShuffleBatch<T> {
           Rejects::write,
           Rejects::read);
 
-  /** With the largest item added, a request of about 330 KB, a batch is still far under 1 MB. */
+  /** With the largest item added, a request of about 590 KB, a batch is still under 1 MB. */
   private static final int FULL_BYTES = 256 * 1024;
 
   /** Takes the batches. */

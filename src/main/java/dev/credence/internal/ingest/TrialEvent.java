@@ -26,13 +26,24 @@ public sealed interface TrialEvent {
   /**
    * One trial. It has been counted as a failure unless {@code success}. {@link Change} explains its
    * read order.
+   *
+   * @param decided whether it is one of Credence's own decisions, of which a retry can make several
+   *     with one id
    */
-  record Trial(String id, long time, String key, String arm, long readOrder, boolean success)
+  record Trial(
+      String id,
+      long time,
+      String key,
+      String arm,
+      long readOrder,
+      boolean success,
+      boolean decided)
       implements TrialEvent {
     private static final int KIND = 1;
+    private static final int KIND_DECIDED = 2;
 
     public Trial succeeded() {
-      return new Trial(id, time, key, arm, readOrder, true);
+      return new Trial(id, time, key, arm, readOrder, true, decided);
     }
 
     public Observation toObservation() {
@@ -47,7 +58,12 @@ public sealed interface TrialEvent {
 
     @Override
     public void write(Packer out) {
-      out.oneByte(KIND).number(time).text(key).text(arm).number(readOrder).flag(success);
+      out.oneByte(decided ? KIND_DECIDED : KIND)
+          .number(time)
+          .text(key)
+          .text(arm)
+          .number(readOrder)
+          .flag(success);
     }
   }
 
@@ -115,8 +131,17 @@ public sealed interface TrialEvent {
   }
 
   static TrialEvent read(String id, Unpacker in) {
-    return switch (in.oneByte()) {
-      case Trial.KIND -> new Trial(id, in.number(), in.text(), in.text(), in.number(), in.flag());
+    int kind = in.oneByte();
+    return switch (kind) {
+      case Trial.KIND, Trial.KIND_DECIDED ->
+          new Trial(
+              id,
+              in.number(),
+              in.text(),
+              in.text(),
+              in.number(),
+              in.flag(),
+              kind == Trial.KIND_DECIDED);
       case PendingReward.KIND -> PendingReward.read(id, in);
       default -> throw new NewerFormat("a kind of event with a trial id");
     };

@@ -14,7 +14,15 @@ public enum EventKind {
     return switch (this) {
       case OBSERVATIONS -> EnumSet.range(Field.KEY, Field.FORGET);
       case REWARDS -> EnumSet.of(Field.TRIAL_ID, Field.KEY, Field.ARM, Field.TIME, Field.OUTCOME);
-      case REQUESTS -> EnumSet.of(Field.KEY, Field.ID, Field.ARMS, Field.STICKY_KEY, Field.EXPLAIN);
+      case REQUESTS ->
+          EnumSet.of(
+              Field.KEY,
+              Field.ID,
+              Field.ARMS,
+              Field.STICKY_KEY,
+              Field.EXPLAIN,
+              Field.COUNT,
+              Field.EXCLUDE);
     };
   }
 }

@@ -17,6 +17,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +35,12 @@ public final class EventReader {
   private final Map<Field, int[]> slots = new EnumMap<>(Field.class);
 
   private final int[] trialsArm;
+  private final ArmChangeReader armChange;
 
   public EventReader(Mapping mapping, FieldValues values) {
     this.mapping = mapping;
     this.values = values;
+    armChange = new ArmChangeReader(mapping, values);
     trialsArm = mapping.trialsArm().stream().mapToInt(values.sources::indexOf).toArray();
     mapping
         .where()
@@ -72,10 +75,45 @@ public final class EventReader {
       case OBSERVATIONS ->
           flag(Field.FORGET)
               ? new Forget(key(recordKey), forgottenArm())
-              : observation(key(recordKey));
+              : isArmChange()
+                  ? armChange.read(key(recordKey), required(Field.ARM), time())
+                  : observation(key(recordKey));
       case REWARDS -> reward();
       case REQUESTS -> request(recordKey);
     };
+  }
+
+  /** An observation may have an object called "set" for purposes of its own. */
+  private boolean isArmChange() {
+    if (!armChange.isPresent()) {
+      return false;
+    }
+    boolean counts = slot(Field.OUTCOME) != NONE || slot(Field.SUCCESSES) != NONE;
+    if (counts && armChange.setsAnything()) {
+      throw new BadInput(
+          Reason.BAD_FIELD, "there is both set and an outcome; send them as two events");
+    }
+    return !counts && (mapping.outcome() == null || armChange.setsAnything());
+  }
+
+  /** Returns the probability with which the record's arm was chosen, if that is mapped. */
+  public OptionalDouble probability() {
+    if (slotsOf(Field.PROBABILITY).length == 0) {
+      return OptionalDouble.empty();
+    }
+    String text = required(Field.PROBABILITY);
+    double probability =
+        ArmChangeReader.decimal(
+            "the probability",
+            values.dialect == FieldValues.Dialect.JSON ? text : text.replace(',', '.'));
+    if (!(probability >= 1e-100 && probability <= 1)) {
+      throw new BadInput(
+          Reason.BAD_FIELD,
+          "the probability of an arm that was chosen must be above 0 and at most 1, but is "
+              + BadInput.quote(text));
+    }
+    required(Field.ARM);
+    return OptionalDouble.of(probability);
   }
 
   private Request request(byte @Nullable [] recordKey) {
@@ -90,7 +128,13 @@ public final class EventReader {
       }
     }
     return new Request(
-        key(recordKey), name(Field.ID), arms(), name(Field.STICKY_KEY), flag(Field.EXPLAIN));
+        key(recordKey),
+        name(Field.ID),
+        names(Field.ARMS),
+        name(Field.STICKY_KEY),
+        flag(Field.EXPLAIN),
+        slot(Field.COUNT) == NONE ? null : (int) Math.min(Integer.MAX_VALUE, count(Field.COUNT)),
+        names(Field.EXCLUDE));
   }
 
   private Reward reward() {
@@ -187,8 +231,8 @@ public final class EventReader {
     return arm == null && slot(Field.ARM) != NONE ? "" : arm;
   }
 
-  private @Nullable List<String> arms() {
-    int slot = slot(Field.ARMS);
+  private @Nullable List<String> names(Field field) {
+    int slot = slot(field);
     if (slot == NONE) {
       return null;
     }
@@ -196,7 +240,7 @@ public final class EventReader {
       return Arrays.stream(values.text(slot).split(",", -1)).map(String::strip).toList();
     }
     if (values.kind(slot) != FieldValues.Kind.LIST) {
-      throw new BadInput(Reason.BAD_FIELD, "arms must be a list of names");
+      throw new BadInput(Reason.BAD_FIELD, field.label() + " must be a list of names");
     }
     return values.list(slot);
   }
@@ -237,7 +281,7 @@ public final class EventReader {
     return switch (values.kind(slot)) {
       case ABSENT, NULL -> null;
       case SCALAR -> values.text(slot).isEmpty() ? null : values.text(slot);
-      case LIST, OTHER ->
+      case LIST, OBJECT, OTHER ->
           throw new BadInput(
               Reason.BAD_FIELD,
               field.label() + " must be text or a number, but is " + values.text(slot));

@@ -10,11 +10,15 @@ public enum Field {
   FAILURES("failures"),
   TRIAL_ID("trialId"),
   TIME("time"),
+  SET("set"),
+  PROBABILITY("probability"),
   FORGET("forget"),
   ID("id"),
   ARMS("arms"),
   STICKY_KEY("stickyKey"),
-  EXPLAIN("explain");
+  EXPLAIN("explain"),
+  COUNT("count"),
+  EXCLUDE("exclude");
 
   private final String label;
 
@@ -42,8 +46,9 @@ public enum Field {
         || other.equals(own + "s")
         || own.equals(other + "s")
         || (this == STICKY_KEY && other.startsWith("sticky"))
-        // Among short names, one letter makes another word: "uid" is not "id".
-        || (own.length() > 4
+        // Among short names, one letter makes another word: "uid" is not "id", nor "country"
+        // "count".
+        || (own.length() > 5
             && Spelling.differingLetters(own, other) <= 2
             && other.startsWith(own.substring(0, 2)));
   }

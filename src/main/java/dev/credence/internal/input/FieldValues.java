@@ -23,6 +23,7 @@ public final class FieldValues {
     SCALAR,
     /** A list of scalars. */
     LIST,
+    OBJECT,
     OTHER
   }
 
@@ -44,6 +45,7 @@ public final class FieldValues {
 
   public final boolean keepsOtherNames;
   private final Kind[] kinds;
+  private final int[] fieldCounts;
   private final String[] texts;
   private final Map<Integer, List<String>> lists = new HashMap<>();
 
@@ -57,18 +59,29 @@ public final class FieldValues {
     for (Mapping mapping : mappings) {
       all.addAll(mapping.where().keySet());
       all.addAll(mapping.trialsArm());
+      ArmChangeReader.SETTINGS.forEach(setting -> all.addAll(mapping.sourcesInSet(setting)));
       mapping.kind().fields().forEach(field -> all.addAll(mapping.sources(field)));
     }
     this.dialect = dialect;
     keepsOtherNames = mappings.stream().anyMatch(mapping -> mapping.kind() == EventKind.REQUESTS);
     sources = List.copyOf(all);
     kinds = new Kind[sources.size()];
+    fieldCounts = new int[sources.size()];
     texts = new String[sources.size()];
     filledIn = new long[sources.size()];
   }
 
   public void clear() {
     record++;
+  }
+
+  /** Returns how many fields the object in a slot has. */
+  int fieldsIn(int slot) {
+    return fieldCounts[slot];
+  }
+
+  void setFieldsIn(int slot, int fields) {
+    fieldCounts[slot] = fields;
   }
 
   public void set(int slot, Kind kind, String text) {

@@ -82,6 +82,7 @@ public final class JsonWalker {
   }
 
   private void walkObject(JsonParser parser, Place object) throws IOException {
+    int fields = 0;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
       Place place = object.below.get(name);
@@ -89,6 +90,10 @@ public final class JsonWalker {
         values.otherNames.add(name);
       }
       visit(parser, place);
+      fields++;
+    }
+    for (int slot : object.slots) {
+      values.setFieldsIn(slot, fields);
     }
   }
 
@@ -97,7 +102,7 @@ public final class JsonWalker {
     if (place == null) {
       parser.skipChildren();
     } else if (token == JsonToken.START_OBJECT) {
-      fill(place, FieldValues.Kind.OTHER, "{...}");
+      fill(place, FieldValues.Kind.OBJECT, "{...}");
       walkObject(parser, place);
     } else if (token == JsonToken.START_ARRAY) {
       walkArray(parser, place);

@@ -1,5 +1,6 @@
 package dev.credence.internal.input;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -72,10 +73,25 @@ public record Mapping(
           case SUCCESSES -> outcomeIsSet;
           case TRIALS -> outcomeIsSet || fields.containsKey(Field.FAILURES);
           case FAILURES -> outcomeIsSet || fields.containsKey(Field.TRIALS);
+          // Only a log that is being evaluated has this.
+          case PROBABILITY -> true;
           default -> false;
         };
     return fields.getOrDefault(
         field, displaced || !kind.fields().contains(field) ? List.of() : List.of(field.label()));
+  }
+
+  /** Returns where one of an arm's settings is read from, within {@link Field#SET}. */
+  List<String> sourcesInSet(String setting) {
+    return sources(Field.SET).stream()
+        .map(
+            source ->
+                (source.startsWith("/")
+                        ? source
+                        : JsonPointer.empty().appendProperty(source).toString())
+                    + "/"
+                    + setting)
+        .toList();
   }
 
   /** Returns true if a field is read from its own name, because nothing else was set for it. */

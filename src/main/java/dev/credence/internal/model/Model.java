@@ -2,11 +2,11 @@ package dev.credence.internal.model;
 
 import dev.credence.message.Counts;
 import dev.credence.message.StableHash;
-import dev.credence.posterior.Goal;
 import dev.credence.posterior.Grid;
 import dev.credence.posterior.Prior;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,11 +61,8 @@ public record Model(
         || (counts.trials() < FEW_TRIALS && Math.min(counts.successes(), counts.failures()) < 1);
   }
 
-  Model withGoal(Goal goal) {
-    Policy changed =
-        policy instanceof Policy.Arms arms
-            ? new Policy.Arms(goal, arms.explore(), arms.arms(), arms.limitsNewArms())
-            : policy;
+  Model withArms(UnaryOperator<Policy.Arms> change) {
+    Policy changed = policy instanceof Policy.Arms arms ? change.apply(arms) : policy;
     return new Model(
         name,
         pattern,
@@ -88,10 +85,7 @@ public record Model(
         memory instanceof Memory.Adaptive adaptive
             ? Memory.adaptive(uniform, adaptive.changeEvery())
             : memory;
-    Policy unlimited =
-        policy instanceof Policy.Arms arms
-            ? new Policy.Arms(arms.goal(), arms.explore(), arms.arms(), false)
-            : policy;
+    Policy unlimited = policy instanceof Policy.Arms arms ? arms.withNoLimitOnNewArms() : policy;
     return new Model(
         name,
         pattern,

@@ -1,8 +1,8 @@
 package dev.credence.internal.model;
 
-import dev.credence.posterior.Goal;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Every setting that the computation depends on.
@@ -28,10 +28,10 @@ public record Rules(
     return models.get(last);
   }
 
-  /** Returns a copy in which every model that chooses among arms has this goal. */
-  public Rules withGoal(Goal goal) {
+  /** Returns a copy in which every model that chooses among arms has its policy changed. */
+  public Rules withArms(UnaryOperator<Policy.Arms> change) {
     return new Rules(
-        models.stream().map(model -> model.withGoal(goal)).toList(),
+        models.stream().map(model -> model.withArms(change)).toList(),
         seed,
         snapshotInterval,
         publishGrid,

@@ -12,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,8 +30,10 @@ public final class ApiOptions {
           "The instance (default: this machine, at the settings' http.port). The token is the settings' http.token, or $$CREDENCE_TOKEN.")
   private @Nullable String url;
 
-  /** Prints the reply to a GET or, with a body, a POST, and returns the exit status. */
-  public int call(String path, byte @Nullable [] body, Terminal terminal) throws IOException {
+  /** Passes on the reply, or says what was wrong, and returns the exit status. */
+  public int call(
+      String method, String path, byte[] body, Terminal terminal, Consumer<byte[]> answer)
+      throws IOException {
     Configuration.Http http = config.load().http();
     String base =
         url == null
@@ -40,9 +43,7 @@ public final class ApiOptions {
     Optional.ofNullable(http.token())
         .or(() -> Optional.ofNullable(System.getenv("CREDENCE_TOKEN")))
         .ifPresent(token -> request.header("Authorization", "Bearer " + token.strip()));
-    if (body != null) {
-      request.POST(HttpRequest.BodyPublishers.ofByteArray(body));
-    }
+    request.method(method, HttpRequest.BodyPublishers.ofByteArray(body));
     HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     HttpResponse<byte[]> reply;
     try {
@@ -63,11 +64,11 @@ public final class ApiOptions {
           "credence: " + new ObjectMapper().readTree(reply.body()).path("detail").asText());
       return reply.statusCode() == 400 ? 2 : 1;
     }
-    if (reply.statusCode() != 200 || !type.startsWith("application/json")) {
+    if (reply.statusCode() / 100 != 2 || !type.startsWith("application/json")) {
       throw new ClusterProblem(
           "what answers at " + base + " is not Credence (status " + reply.statusCode() + ")");
     }
-    terminal.print(reply.body());
+    answer.accept(reply.body());
     terminal.flush();
     return 0;
   }

@@ -119,6 +119,14 @@ public final class FileOptions {
     return format(kind, fields(), keyValue, columns);
   }
 
+  /** Returns the format of a log of decisions with their outcomes. */
+  public EventFile logFormat(String probabilityColumn) {
+    Map<Field, List<String>> fields = fields();
+    fields.put(Field.PROBABILITY, List.of(probabilityColumn));
+    fields.putIfAbsent(Field.ARM, List.of(Field.ARM.label()));
+    return format(EventKind.OBSERVATIONS, fields, keyValue, columns);
+  }
+
   /**
    * A rewards file beside the main one shares its spelling, its id and time columns and, if it has
    * them, its arm columns.

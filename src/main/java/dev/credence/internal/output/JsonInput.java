@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.message.Decision;
+import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,14 +29,18 @@ public final class JsonInput {
 
   private JsonInput() {}
 
-  /** Decodes a snapshot, weights, decision, alert or reject. */
+  /** Decodes a snapshot, weights, decision, alert or reject, or all of a key's posteriors. */
   public static <T> T decode(byte[] json, Class<T> type) {
     try {
       ObjectNode tree = MAPPER.readValue(json, ObjectNode.class);
       if (type == Snapshot.class) {
         nestEstimate(tree);
+      } else if (type == KeyPosteriors.class) {
+        tree.path("snapshots").forEach(JsonInput::nestEstimate);
+        tree.withArray("choices");
       } else if (type == Decision.class) {
         valueToText(tree);
+        tree.path("slots").forEach(JsonInput::valueToText);
       }
       for (JsonNode choice : tree.path("choices")) {
         valueToText(choice);

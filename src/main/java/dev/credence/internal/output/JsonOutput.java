@@ -3,6 +3,7 @@ package dev.credence.internal.output;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.credence.message.Alert;
+import dev.credence.message.ArmChange;
 import dev.credence.message.Decision;
 import dev.credence.message.Estimate;
 import dev.credence.message.Event;
@@ -69,6 +70,11 @@ public final class JsonOutput {
     return write(WHOLE, snapshots);
   }
 
+  /** Encodes a record that only a command prints. */
+  public static byte[] encodeRecord(Record any) {
+    return write(WHOLE, any);
+  }
+
   public static byte[] encodeHistory(List<HistoryStep> steps) {
     return write(WHOLE, Map.of("history", steps));
   }
@@ -85,6 +91,9 @@ public final class JsonOutput {
   public static byte[] encode(Event event) {
     if (event instanceof Observation seen) {
       return write(WHOLE, JsonShapes.ObservationShape.of(seen));
+    }
+    if (event instanceof ArmChange change) {
+      return write(WHOLE, JsonShapes.ArmChangeShape.of(change));
     }
     return write(
         WHOLE,

@@ -7,11 +7,14 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonView;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.credence.message.ArmChange;
 import dev.credence.message.Choice;
 import dev.credence.message.Decision;
 import dev.credence.message.Estimate;
@@ -45,6 +48,7 @@ final class JsonShapes {
           .addMixIn(Snapshot.class, SnapshotShape.class)
           .addMixIn(Choice.class, ChoiceShape.class)
           .addMixIn(Decision.class, DecisionShape.class)
+          .addMixIn(Decision.Slot.class, DecisionShape.class)
           .addMixIn(KeyPosteriors.class, KeyPosteriorsShape.class)
           .build();
 
@@ -101,6 +105,24 @@ final class JsonShapes {
               seen.trials(),
               seen.trialId(),
               seen.time());
+    }
+  }
+
+  /** A share that is freed is written as null, which differs from one that is left out. */
+  record ArmChangeShape(String key, String arm, ObjectNode set, @Nullable Instant time) {
+    static ArmChangeShape of(ArmChange change) {
+      ObjectNode set =
+          MAPPER
+              .createObjectNode()
+              .put("paused", change.paused())
+              .put("payoff", change.payoff())
+              .put("share", change.share());
+      set.removeIf(JsonNode::isNull);
+      return new ArmChangeShape(
+          change.key(),
+          change.arm(),
+          change.freesShare() ? set.putNull("share") : set,
+          change.time());
     }
   }
 

@@ -94,7 +94,7 @@ public final class Publisher {
       outputs.weights(state.key(), weights);
     }
     state.markPublished(now, weights != null);
-    if (weights != null && state.model().onUpdate()) {
+    if (weights != null && state.model().onUpdate() && Decider.canChoose(weights.choices())) {
       outputs.decision(decider.decideOnUpdate(weights, now), new byte[0]);
     }
   }

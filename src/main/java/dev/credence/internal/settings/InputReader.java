@@ -124,8 +124,10 @@ final class InputReader {
             .orElse(ownKind);
     Map<Field, List<String>> fields = fields(input.get("fields"), kind);
     if (!topic.equals(ownTopics.get(Topic.OBSERVATIONS))) {
-      // A field that happens to be called "forget" in someone's clickstream must not delete counts.
+      // A field that happens to be called "forget" in someone's clickstream must not delete counts,
+      // nor "set" pause an arm.
       fields.putIfAbsent(Field.FORGET, List.of());
+      fields.putIfAbsent(Field.SET, List.of());
     }
     Mapping mapping =
         input.check(
@@ -163,7 +165,11 @@ final class InputReader {
   }
 
   private static Map<Field, List<String>> fields(Setting given, EventKind kind) {
-    given.allow(kind.fields().stream().map(Field::label).toArray(String[]::new));
+    given.allow(
+        kind.fields().stream()
+            .filter(field -> field != Field.PROBABILITY)
+            .map(Field::label)
+            .toArray(String[]::new));
     Map<Field, List<String>> fields = new EnumMap<>(Field.class);
     for (Field field : kind.fields()) {
       Setting sources = given.get(field.label());

@@ -67,7 +67,9 @@ final class ModelReader {
     Grid grid = GridReader.read(model);
     List<Level> levels = levels(model.get("levels"));
     Setting decisions =
-        model.get("decisions").allow("goal", "explore", "arms", "actions", "onUpdate");
+        model
+            .get("decisions")
+            .allow("goal", "explore", "arms", "control", "tolerance", "actions", "onUpdate");
     return new Model(
         name,
         new KeyPattern(pattern),

@@ -1,37 +1,56 @@
 package dev.credence.internal.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.credence.internal.model.ArmTerms;
 import dev.credence.internal.model.Level;
 import dev.credence.internal.model.Policy;
+import dev.credence.message.BadInput;
 import dev.credence.message.Limits;
 import dev.credence.posterior.Goal;
 import dev.credence.posterior.Grid;
 import dev.credence.probability.Discrete;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Reads a model's {@code decisions}. */
 final class PolicyReader {
+  private static final double USUAL_TOLERANCE = 0.0025;
+
   private PolicyReader() {}
 
   static Policy read(Setting model, Grid grid, List<Level> levels) {
     Setting decisions = model.get("decisions");
     Setting actions = decisions.get("actions");
     if (!actions.isSet()) {
-      return new Policy.Arms(
-          decisions
-              .get("goal")
-              .optional(
-                  goal -> Goal.valueOf(Values.oneOf(goal, "max", "min").toUpperCase(Locale.ROOT)))
-              .orElse(Goal.MAX),
-          decisions.get("explore").optional(Values::probability).orElse(0.0),
-          Values.names(decisions.get("arms"), Limits.ARMS, arm -> arm).stream().sorted().toList(),
-          grid.isContinuous() && !model.get("prior").isSet());
+      Policy.Arms arms =
+          new Policy.Arms(
+              decisions
+                  .get("goal")
+                  .optional(
+                      goal ->
+                          Goal.valueOf(Values.oneOf(goal, "max", "min").toUpperCase(Locale.ROOT)))
+                  .orElse(Goal.MAX),
+              decisions.get("explore").optional(Values::probability).orElse(0.0),
+              arms(decisions.get("arms")),
+              grid.isContinuous() && !model.get("prior").isSet(),
+              null,
+              decisions
+                  .get("tolerance")
+                  .optional(given -> Values.between(given, 0, 1))
+                  .orElse(USUAL_TOLERANCE));
+      return decisions
+          .get("control")
+          .optional(control -> control.check(() -> arms.withControl(control.text())))
+          .orElse(arms);
     }
-    for (String forArms : List.of("goal", "explore", "arms")) {
+    for (String forArms : List.of("goal", "explore", "arms", "control", "tolerance")) {
       if (decisions.get(forArms).isSet()) {
         throw decisions
             .get(forArms)
@@ -61,6 +80,36 @@ final class PolicyReader {
         levels.stream()
             .map(level -> weights(actions, level.name(), "at the level " + level.name() + ", "))
             .toList());
+  }
+
+  private static SortedMap<String, ArmTerms> arms(Setting list) {
+    List<String> names =
+        Values.names(
+            list,
+            Limits.ARMS,
+            arm -> arm.isMap() ? arm.allow("name", "payoff", "share").get("name") : arm);
+    SortedMap<String, ArmTerms> arms = new TreeMap<>();
+    double shares = 0;
+    for (Setting arm : list.items()) {
+      ArmTerms terms =
+          !arm.isMap()
+              ? ArmTerms.USUAL
+              : new ArmTerms(
+                  arm.get("payoff")
+                      .optional(
+                          payoff -> payoff.check(() -> Limits.checkPayoff(Values.number(payoff))))
+                      .orElse(1.0),
+                  arm.get("share").optional(Values::probability).orElse(null),
+                  false);
+      String name = names.get(arms.size());
+      shares += requireNonNullElse(terms.share(), 0.0);
+      if (ArmTerms.exceedsAll(shares)) {
+        throw arm.get("share")
+            .bad("with that of " + BadInput.quote(name) + ", the shares add up to more than 1");
+      }
+      arms.put(name, terms);
+    }
+    return Collections.unmodifiableSortedMap(arms);
   }
 
   private static List<Policy.Action> actions(Setting list) {

@@ -14,6 +14,7 @@ import dev.credence.internal.output.Outputs;
 import dev.credence.internal.publish.History;
 import dev.credence.internal.publish.Publisher;
 import dev.credence.message.Alert;
+import dev.credence.message.ArmChange;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.HistoryQuery;
@@ -62,7 +63,7 @@ public final class Analysis {
         && reward.time().isBefore(Instant.ofEpochMilli(now))) {
       newestReward = Math.max(newestReward, reward.time().toEpochMilli());
     }
-    if (rowByRow == null) {
+    if (rowByRow == null || event instanceof ArmChange) {
       return;
     }
     if (event instanceof Forget) {

@@ -58,6 +58,11 @@ final class ForgetFence {
                 }
 
                 @Override
+                public void set(Change.Setting setting) {
+                  throw new IllegalStateException("an attributor sends no settings");
+                }
+
+                @Override
                 public void delete(Change.Deletion confirmation) {
                   update(confirmation, attributor -> attributor == each.attributor() ? -1 : 0);
                 }

@@ -1,12 +1,16 @@
 package dev.credence.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.credence.internal.attribution.ForgottenKeys;
+import dev.credence.internal.decision.Lineup;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Evidence;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.ingest.ForgetNotice;
 import dev.credence.internal.output.Rejects;
+import dev.credence.message.BadInput;
 import dev.credence.message.Limits;
 import dev.credence.message.Observation;
 import dev.credence.message.Reason;
@@ -38,6 +42,20 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
     } else {
       state.count(
           arm, delta.evidence(), delta.delays() == null ? null : delta.delays().size(), now);
+    }
+  }
+
+  @Override
+  public void set(Change.Setting setting) {
+    try {
+      new Lineup(state).set(setting.arm(), setting.settings(), now);
+    } catch (BadInput bad) {
+      rejects.accept(
+          Rejects.of(
+              bad.reason(),
+              requireNonNull(bad.getMessage()),
+              null,
+              setting.settings().toChange(setting.key(), setting.arm())));
     }
   }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.decision.Choices;
 import dev.credence.internal.decision.Decider;
+import dev.credence.internal.decision.Lineup;
+import dev.credence.internal.evidence.ArmSettings;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
@@ -15,6 +17,7 @@ import dev.credence.internal.publish.History;
 import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.Alert;
+import dev.credence.message.ArmChange;
 import dev.credence.message.BadInput;
 import dev.credence.message.Decision;
 import dev.credence.message.HistoryQuery;
@@ -23,6 +26,7 @@ import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Ranking;
 import dev.credence.message.Request;
 import dev.credence.message.Snapshot;
+import dev.credence.message.Weights;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +81,18 @@ public final class PublishedKeys {
       points += requireNonNullElse(snapshot.estimate().support(), List.of()).size();
       snapshots.add(snapshot);
     }
-    return Optional.of(new KeyPosteriors(key, snapshots, choices.of(state, null)));
+    Weights weights = choices.weights(state, time);
+    return Optional.of(
+        weights == null
+            ? new KeyPosteriors(key, snapshots, List.of(), null, null)
+            : new KeyPosteriors(
+                key, snapshots, weights.choices(), weights.goal(), weights.winner()));
+  }
+
+  /** Throws {@link BadInput} if the key, as it was published, would refuse a change. */
+  public void check(Table keys, ArmChange change, long now) {
+    new Lineup(new KeyStore(rules, keys).load(change.key()))
+        .set(change.arm(), ArmSettings.of(change, now), now);
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.state.PublishedKeys;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.Alert;
+import dev.credence.message.ArmChange;
 import dev.credence.message.Decision;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
@@ -80,6 +81,10 @@ public final class StoreQueries {
           "the ranking of partition " + partition + " is being loaded");
     }
     return published.ranking(table, index, prefix, order, limit);
+  }
+
+  public void check(ArmChange change) {
+    published.check(table(partitionOf(change.key())), change, System.currentTimeMillis());
   }
 
   public Pool pool(String key) {

@@ -9,6 +9,7 @@ import dev.credence.message.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.DoubleConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -21,6 +22,7 @@ public final class FileReading implements EventSink {
   private final boolean skipBad;
   private final Terminal terminal;
   private final ObjLongConsumer<Event> events;
+  private final DoubleConsumer probabilities;
   private final Supplier<String> shareRead;
   private long rows;
   private long skipped;
@@ -31,7 +33,9 @@ public final class FileReading implements EventSink {
       boolean skipBad,
       Terminal terminal,
       ObjLongConsumer<Event> events,
+      DoubleConsumer probabilities,
       Supplier<String> shareRead) {
+    this.probabilities = probabilities;
     this.name = name;
     this.skipBad = skipBad;
     this.terminal = terminal;
@@ -46,6 +50,18 @@ public final class FileReading implements EventSink {
       boolean skipBad,
       Terminal terminal,
       ObjLongConsumer<Event> events)
+      throws IOException {
+    read(file, format, skipBad, terminal, events, unused -> {});
+  }
+
+  /** Reads a log of decisions, and gives each one's probability just before its event. */
+  public static void read(
+      String file,
+      EventFile format,
+      boolean skipBad,
+      Terminal terminal,
+      ObjLongConsumer<Event> events,
+      DoubleConsumer probabilities)
       throws IOException {
     boolean piped = file.equals("-");
     String name = piped ? "standard input" : file;
@@ -63,6 +79,7 @@ public final class FileReading implements EventSink {
               skipBad,
               terminal,
               events,
+              probabilities,
               () -> size == 0 ? "" : " (" + 100 * input.getCount() / size + "%)");
       format.read(input, reading);
       reading.finish();
@@ -77,6 +94,11 @@ public final class FileReading implements EventSink {
     if (++rows % 4096 == 0) {
       terminal.progress(() -> "Reading %s: line %,d%s".formatted(name, line, shareRead.get()));
     }
+  }
+
+  @Override
+  public void chosenWith(double probability) {
+    probabilities.accept(probability);
   }
 
   @Override

@@ -1,20 +1,18 @@
 package dev.credence.internal.terminal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.evidence.ArmState;
-import dev.credence.internal.evidence.Belief;
-import dev.credence.internal.model.Policy;
-import dev.credence.internal.model.Rules;
 import dev.credence.message.Alert;
 import dev.credence.message.Choice;
 import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
+import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Ranking;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import dev.credence.posterior.Goal;
-import dev.credence.posterior.Grid;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,13 +20,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Posteriors as a table for people. */
-final class PosteriorTable {
+public final class PosteriorTable {
   /** A snapshot without its grid, of which a million would not fit in memory. */
   private record Row(
       String key,
@@ -49,16 +48,51 @@ final class PosteriorTable {
 
   private record Subject(String key, String arm) {}
 
-  private record Picture(Grid grid, Belief belief) {}
+  /** Draws an arm's posterior. */
+  interface Pictures {
+    String draw(Sparkline sparkline, String key, @Nullable String arm);
+  }
 
-  private final Rules rules;
   private final List<Row> rows = new ArrayList<>();
   private final Map<Subject, Double> pBest = new HashMap<>();
-  private final Set<Subject> newArms = new HashSet<>();
+  private final Map<Subject, Choice> choices = new HashMap<>();
+  private final Set<String> keysWhereLowestIsBest = new HashSet<>();
+  private final Set<Subject> winners = new HashSet<>();
   private final Map<Subject, Set<String>> firing = new HashMap<>();
 
-  PosteriorTable(Rules rules) {
-    this.rules = rules;
+  PosteriorTable() {}
+
+  /** Prints what a running instance has said of a key. */
+  public static void print(KeyPosteriors key, Terminal terminal) {
+    PosteriorTable table = new PosteriorTable();
+    key.snapshots().forEach(table::add);
+    table.add(new Weights(key.key(), Instant.EPOCH, key.goal(), key.choices(), key.winner()));
+    Map<String, Estimate> estimates =
+        key.snapshots().stream()
+            .collect(
+                Collectors.toMap(snapshot -> ArmState.nameOf(snapshot.arm()), Snapshot::estimate));
+    table.print(
+        terminal,
+        null,
+        (sparkline, name, arm) -> {
+          Estimate estimate = requireNonNull(estimates.get(ArmState.nameOf(arm)));
+          return estimate.support() == null
+              ? ""
+              : sparkline.draw(estimate.support(), requireNonNull(estimate.probs()));
+        });
+    if (!key.choices().isEmpty()) {
+      terminal.print("");
+      new TextTable<Choice>()
+          .left("choice", Choice::choice)
+          .right(
+              "probability",
+              choice -> choice.probability() == 0 ? "0%" : Rates.chance(choice.probability()))
+          .print(
+              key.choices().stream()
+                  .sorted(Comparator.comparing(Choice::choice, NaturalOrder.OF_NAMES))
+                  .toList(),
+              terminal);
+    }
   }
 
   void add(Snapshot snapshot) {
@@ -94,9 +128,19 @@ final class PosteriorTable {
       if (chance != null) {
         compared.put(arm, chance);
       }
-      if (choice.isNew()) {
-        newArms.add(arm);
+      if (choice.isNew()
+          || choice.paused()
+          || choice.payoff() != null
+          || choice.share() != null
+          || choice.lift() != null) {
+        choices.put(arm, choice);
       }
+    }
+    if (weights.winner() != null) {
+      winners.add(new Subject(weights.key(), weights.winner()));
+    }
+    if (Goal.MIN.label().equals(weights.goal())) {
+      keysWhereLowestIsBest.add(weights.key());
     }
     if (compared.size() > 1) {
       pBest.putAll(compared);
@@ -115,20 +159,19 @@ final class PosteriorTable {
     }
   }
 
-  void print(
-      Terminal terminal,
-      BiFunction<String, @Nullable String, Belief> beliefs,
-      @Nullable Ranking order) {
+  void print(Terminal terminal, @Nullable Ranking order, Pictures pictures) {
     if (rows.isEmpty()) {
       terminal.say("There are no observations.");
       return;
     }
+    rows.sort(
+        Comparator.comparing(Row::key, NaturalOrder.OF_NAMES)
+            .thenComparing(Row::arm, NaturalOrder.OF_NAMES));
     if (order != null) {
       rows.sort(Comparator.comparingDouble(row -> -order.score(row.interval)));
     }
     Sparkline sparkline = Sparkline.spanning(rows.stream().map(Row::interval).toList());
-    // Most rows of a long table share their counts with others.
-    Map<Picture, String> pictures = new HashMap<>();
+
     boolean oneMass = rows.stream().map(row -> row.interval.mass()).distinct().count() == 1;
     new TextTable<Row>()
         .left("key", Row::key)
@@ -143,19 +186,23 @@ final class PosteriorTable {
             row -> Rates.format(row.interval))
         .left(
             sparkline.caption(),
+            row -> pictures.draw(sparkline, row.key, ArmState.visible(row.arm)))
+        .right(
+            "payoff",
             row ->
-                pictures.computeIfAbsent(
-                    new Picture(
-                        rules.modelFor(row.key).grid(),
-                        beliefs.apply(row.key, ArmState.visible(row.arm))),
-                    picture -> sparkline.draw(picture.belief.posterior(picture.grid))))
+                choiceOf(row).map(Choice::payoff).map(payoff -> Rates.plain(payoff, 6)).orElse(""))
         .right("P(highest)", row -> chanceOfBest(row, Goal.MAX))
         .right("P(lowest)", row -> chanceOfBest(row, Goal.MIN))
+        .left("lift", row -> choiceOf(row).map(Choice::lift).map(Rates::format).orElse(""))
         .left("note", this::note)
         .print(rows, terminal);
   }
 
-  private static String count(long count) {
+  private Optional<Choice> choiceOf(Row row) {
+    return Optional.ofNullable(choices.get(row.subject()));
+  }
+
+  static String count(long count) {
     return count < 1000
         ? Long.toString(count)
         : count(count / 1000) + "," + Long.toString(1000 + count % 1000).substring(1);
@@ -169,9 +216,7 @@ final class PosteriorTable {
 
   private String chanceOfBest(Row row, Goal goal) {
     Double chance = pBest.get(row.subject());
-    return chance != null
-            && rules.modelFor(row.key).policy() instanceof Policy.Arms arms
-            && arms.goal() == goal
+    return chance != null && keysWhereLowestIsBest.contains(row.key) == (goal == Goal.MIN)
         ? Rates.chance(chance)
         : "";
   }
@@ -182,7 +227,14 @@ final class PosteriorTable {
     if (row.changedAt != null) {
       notes.add("changed " + row.changedAt.toString().replace(":00Z", "Z"));
     }
-    if (newArms.contains(row.subject())) {
+    if (winners.contains(row.subject())) {
+      notes.add("winner");
+    }
+    choiceOf(row).filter(Choice::paused).ifPresent(choice -> notes.add("paused"));
+    choiceOf(row)
+        .map(Choice::share)
+        .ifPresent(share -> notes.add("share " + Rates.plain(100 * share, 4) + "%"));
+    if (choiceOf(row).filter(Choice::isNew).isPresent()) {
       notes.add("new: too few trials to compare");
     }
     if (row.mostlyPrior) {

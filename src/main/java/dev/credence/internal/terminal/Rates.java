@@ -1,9 +1,11 @@
 package dev.credence.internal.terminal;
 
 import dev.credence.message.Estimate;
+import dev.credence.posterior.Lift;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Rates in the unit that suits them, with as many digits as tell an interval's ends apart. */
 final class Rates {
@@ -31,6 +33,15 @@ final class Rates {
 
   static String format(Estimate.Interval interval) {
     return format(interval.low(), interval) + " to " + format(interval.high(), interval);
+  }
+
+  static String format(Lift lift) {
+    return "%s (%s to %s)"
+        .formatted(change(lift.median()), change(lift.low()), change(lift.high()));
+  }
+
+  private static String change(@Nullable Double share) {
+    return share == null ? "+∞" : (share > 0 ? "+" : "") + plain(100 * share, 3) + "%";
   }
 
   /** Formats the probability of an event, and never rounds it to certainty. */

@@ -14,8 +14,11 @@ import dev.credence.message.Reason;
 import dev.credence.message.Reject;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
+import dev.credence.posterior.Grid;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +60,7 @@ public final class Report implements Outputs {
     this.skipBad = skipBad;
     this.rules = rules;
     this.terminal = terminal;
-    table = new PosteriorTable(rules);
+    table = new PosteriorTable();
   }
 
   @Override
@@ -159,7 +162,17 @@ public final class Report implements Outputs {
       alerts.forEach(alert -> terminal.print(JsonOutput.encode(alert)));
     } else if (kind == Kind.TABLE) {
       alerts.forEach(table::add);
-      table.print(terminal, beliefs, order);
+      // Most rows of a long table share their counts with others, and so their picture.
+      Map<List<Object>, String> pictures = new HashMap<>();
+      table.print(
+          terminal,
+          order,
+          (sparkline, key, arm) -> {
+            Grid grid = rules.modelFor(key).grid();
+            Belief belief = beliefs.apply(key, arm);
+            return pictures.computeIfAbsent(
+                List.of(grid, belief), unused -> sparkline.draw(belief.posterior(grid)::atMost));
+          });
     }
     terminal.flush();
     if (unpooledArms >= FEWEST_ARMS_TO_POOL && 2 * sparseArms > unpooledArms) {

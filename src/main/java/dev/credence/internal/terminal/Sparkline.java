@@ -1,10 +1,11 @@
 package dev.credence.internal.terminal;
 
 import dev.credence.message.Estimate;
-import dev.credence.posterior.Posterior;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Small pictures of posteriors, all on one axis so that rows can be compared by eye. */
 record Sparkline(double from, double to, boolean logarithmic) {
@@ -38,16 +39,37 @@ record Sparkline(double from, double to, boolean logarithmic) {
     return Rates.format(rate, new Estimate.Interval(1, 0, rate));
   }
 
-  String draw(Posterior posterior) {
+  /**
+   * Draws a published grid. Each point's probability is spread between its neighbours, since the
+   * auto grid's are unevenly apart.
+   */
+  String draw(List<Double> support, List<Double> probs) {
+    return draw(
+        rate ->
+            IntStream.range(0, support.size())
+                .mapToDouble(
+                    i -> {
+                      double start = (support.get(Math.max(0, i - 1)) + support.get(i)) / 2;
+                      double end =
+                          (support.get(Math.min(support.size() - 1, i + 1)) + support.get(i)) / 2;
+                      return rate >= end
+                          ? probs.get(i)
+                          : rate <= start ? 0 : probs.get(i) * (rate - start) / (end - start);
+                    })
+                .sum());
+  }
+
+  /** Takes the probability that the rate is at most some value. */
+  String draw(DoubleUnaryOperator atMost) {
     double[] masses = new double[WIDTH];
-    double before = posterior.below(from);
+    double before = atMost.applyAsDouble(Math.nextDown(from));
     for (int i = 0; i < WIDTH; i++) {
       double along = (i + 1.0) / WIDTH;
       double edge =
           i + 1 == WIDTH
               ? to
               : logarithmic ? from * Math.pow(to / from, along) : from + along * (to - from);
-      masses[i] = posterior.atMost(edge) - before;
+      masses[i] = atMost.applyAsDouble(edge) - before;
       before += masses[i];
     }
     double tallest = Math.max(Double.MIN_NORMAL, Arrays.stream(masses).max().orElseThrow());

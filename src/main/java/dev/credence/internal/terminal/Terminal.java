@@ -48,6 +48,15 @@ public final class Terminal {
         System.in, new FileOutputStream(FileDescriptor.out), System.err, interactive);
   }
 
+  /** Returns true if a person reads the data, and not a pipe or a file. The launcher says so. */
+  @SuppressWarnings("SystemConsoleNull")
+  public boolean showsOutput() {
+    return interactive
+        && Boolean.parseBoolean(
+            System.getProperty(
+                "credence.terminalOutput", String.valueOf(System.console() != null)));
+  }
+
   /** Spells out control characters, so that a user's text cannot drive the terminal. */
   static String printable(String text) {
     return UNPRINTABLE

@@ -8,11 +8,17 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 
 /** The Kafka record that an event came from. */
-record KafkaSource(String topic, int partition, long offset, long timestamp, Headers headers)
+record KafkaSource(
+    String topic, int partition, long offset, long timestamp, Headers headers, boolean isDecision)
     implements EventSource {
   static KafkaSource of(ConsumerRecord<?, ?> record) {
     return new KafkaSource(
-        record.topic(), record.partition(), record.offset(), record.timestamp(), record.headers());
+        record.topic(),
+        record.partition(),
+        record.offset(),
+        record.timestamp(),
+        record.headers(),
+        false);
   }
 
   /** Describes the record that is being processed. One that a punctuation made has no topic. */
@@ -27,8 +33,14 @@ record KafkaSource(String topic, int partition, long offset, long timestamp, Hea
                     place.partition(),
                     place.offset(),
                     record.timestamp(),
-                    record.headers()))
-        .orElseGet(() -> new KafkaSource("unknown", 0, 0, record.timestamp(), record.headers()));
+                    record.headers(),
+                    false))
+        .orElseGet(
+            () -> new KafkaSource("unknown", 0, 0, record.timestamp(), record.headers(), false));
+  }
+
+  KafkaSource asDecision() {
+    return new KafkaSource(topic, partition, offset, timestamp, headers, true);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.pacing.Commits;
+import dev.credence.internal.settings.Topic;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Request;
@@ -30,6 +31,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
   private static final int SLICE_BYTES = 256 * 1024;
 
   private final TopologyContext topology;
+  private final String decisions;
   private final Map<String, RecordReader> readers = new HashMap<>();
   private ProcessorContext<Integer, byte[]> context;
   private ShuffleWriter writer;
@@ -38,6 +40,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
 
   ReadProcessor(TopologyContext topology) {
     this.topology = topology;
+    decisions = topology.settings().topic(Topic.DECISIONS);
     topology
         .settings()
         .mappingsByTopic()
@@ -107,7 +110,8 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
       List<Event> events = reader.next(key, value);
       for (int i = 0; i < events.size(); i++) {
         if (source.offset() >= answeredTo || !(events.get(i) instanceof Request)) {
-          writer.add(events.get(i), source, now);
+          writer.add(
+              events.get(i), source.topic().equals(decisions) ? source.asDecision() : source, now);
         }
       }
       if (events.isEmpty()) {

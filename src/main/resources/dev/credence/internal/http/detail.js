@@ -10,17 +10,18 @@ const courseChart = new CourseChart(byId("course"));
 const courses = new Map();
 
 /** Shows one key: its posteriors as the API gave them, its model, and its firing alerts. */
-export function showDetail({ key, snapshots, choices = [] }, model, alerts) {
+export function showDetail({ key, snapshots, choices = [], winner }, model, alerts) {
   const pBest = chancesOfBest(choices);
   const arms = snapshots.map((snapshot) => ({
     ...snapshot,
     name: snapshot.arm ?? "",
     pBest: pBest.get(snapshot.arm),
-    isNew: choices.some((choice) => choice.choice === snapshot.arm && choice.new),
-  }));
+    choice: choices.find((choice) => choice.choice === snapshot.arm) ?? {},
+    isWinner: winner !== undefined && snapshot.arm === winner,
+  })).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   const drawable = arms.filter((arm) => arm.probs);
   // The posterior of an arm with next to no trials is so wide that it would flatten all the others.
-  const tried = drawable.filter((arm) => !arm.isNew && !arm.mostlyPrior);
+  const tried = drawable.filter((arm) => !arm.choice.new && !arm.mostlyPrior);
   const likeliest = [...(tried.length > 0 ? tried : drawable)].sort((a, b) => (b.pBest ?? 0) - (a.pBest ?? 0)).slice(0, CHARTED_ARMS);
   const charted = arms.filter((arm) => likeliest.includes(arm));
   charted.forEach((arm, i) => (arm.color = themeColor("series-" + i)));
@@ -38,10 +39,10 @@ export function showDetail({ key, snapshots, choices = [] }, model, alerts) {
     color: arm.color,
   }))));
   const listed = choices.length > CHARTED_ARMS ? [...choices].sort((a, b) => b.probability - a.probability) : choices;
-  showBars("choices", listed.map(({ choice, probability, pBest }) => ({
+  showBars("choices", listed.map(({ choice, probability }) => ({
     label: choice,
     probability,
-    color: pBest === undefined ? themeColor("series-0") : charted.find((arm) => arm.name === choice)?.color,
+    color: model.goal === undefined ? themeColor("series-0") : charted.find((arm) => arm.name === choice)?.color,
   })));
   courseChart.show(view, extendCourse(key, charted));
 }
@@ -88,13 +89,22 @@ function showArms(arms, unit, goal) {
     ["To come", "wide", (arm) => (arm.pending >= 0.5 ? count(arm.pending) : undefined)],
     ["Prior", "wide", ({ prior }) => prior && `${unitFor(prior.mean).format(prior.mean, prior.mean / 100)} on ${count(prior.strength)}`],
     [goal === "min" ? "P(lowest)" : "P(highest)", "", (arm) => (arm.pBest === undefined ? undefined : chance(arm.pBest))],
-    ["Note", "", (arm) => [arm.isNew && "new", arm.mostlyPrior && "mostly prior"].filter(Boolean).join(", ")],
+    ["Payoff", "wide", (arm) => arm.choice.payoff?.toString()],
+    ["Lift", "", ({ choice: { lift } }) => lift && `${change(lift.median)} (${change(lift.low)} to ${change(lift.high)})`],
+    ["Note", "", ({ choice, isWinner, mostlyPrior }) =>
+      [isWinner && "winner", choice.paused && "paused", "share" in choice && "fixed share", choice.new && "new", mostlyPrior && "mostly prior"]
+        .filter(Boolean).join(", ")],
   ].filter(([, , cell]) => arms.some(cell));
   fill(byId("arms"), [
     element("tr", {}, ...columns.map(([heading, kind]) =>
       element("th", { scope: "col", className: kind === "wide" ? kind : "" }, heading))),
     ...arms.map((arm) => element("tr", {}, ...columns.map(([, className, cell]) => element("td", { className }, cell(arm))))),
   ]);
+}
+
+/** A lift that is left out is infinite. */
+function change(share) {
+  return share === undefined ? "+∞" : `${share > 0 ? "+" : ""}${Number((100 * share).toPrecision(3))}%`;
 }
 
 function showBars(id, bars) {

@@ -111,7 +111,7 @@ class SettingsTest {
         Configuration.parse(
                 "models: [{match: 010, decisions: {arms: [on, 1.10, null]}}, {match: 'a*b*a'}, {match: 'a*'}]")
             .rules();
-    assertThat(((Policy.Arms) rules.modelFor("010").policy()).arms())
+    assertThat(((Policy.Arms) rules.modelFor("010").policy()).arms().keySet())
         .containsExactly("1.10", "null", "on");
     assertThat(Stream.of("a/b/a", "aba", "ab", "ba", "8").map(key -> rules.modelFor(key).name()))
         .containsExactly("a*b*a", "a*b*a", "a*", "default", "default");

@@ -11,6 +11,7 @@ import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import dev.credence.internal.state.Study;
+import dev.credence.message.ArmChange;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
@@ -93,6 +94,9 @@ class ContractTest {
                 Observation.of("home", false).withArm("a").withTrialId("1").withTime(Driver.NOW),
                 Observation.counted("plant-b", 0, 100_000),
                 Observation.counted("home", 50, 1000).withArm("b"),
+                ArmChange.of("home", "c").withPaused(true).withPayoff(2).withShare(0.1),
+                Observation.counted("done", 900, 1000).withArm("a"),
+                Observation.counted("done", 100, 1000).withArm("b"),
                 new Forget("k", null)),
             Topic.REWARDS,
             with(clicks, Reward.class, new Reward("1", "home", "a", Driver.NOW)),
@@ -100,6 +104,7 @@ class ContractTest {
             List.of(
                 new Request("home", "r", List.of("a"), "user", true),
                 Request.of("nothing"),
+                Request.of("home").withCount(2).excluding(List.of("z")),
                 Request.of("home").explained(),
                 Request.of("plant-b").withId("4").explained()));
     Configuration settings =
