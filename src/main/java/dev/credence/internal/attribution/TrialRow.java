@@ -8,8 +8,10 @@ import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.storage.Unpacker;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The trials and rewards that share one id, and the rules by which they meet. */
@@ -48,6 +50,10 @@ final class TrialRow {
 
     Entry with(TrialEvent changed) {
       return new Entry(block, changed, before, after);
+    }
+
+    long lastSeen() {
+      return event.time() + after;
     }
 
     Entry withDuplicateAt(long time) {
@@ -140,14 +146,13 @@ final class TrialRow {
    * if any does.
    */
   private long meetRewards(TrialEvent.Trial trial, Entry entry) {
-    if (isCreditedElsewhere(trial)) {
-      return NEVER;
-    }
+
     long first = NEVER;
     for (int i = 0; i < entries.size(); i++) {
       if (entries.get(i).event instanceof TrialEvent.PendingReward reward
           && reward.names(trial)
-          && !isSpent(reward, entries.get(i).block, trial)) {
+          && !isSpent(reward, entries.get(i).block, trial)
+          && !isCreditedElsewhere(reward, trial)) {
         long delay = entry.delayOf(reward);
         first = attribution.matches(delay) ? Math.min(first, reward.time()) : first;
         replace(i, attribution.matches(delay) ? reward.withMatch() : reward.withMiss(delay));
@@ -159,11 +164,20 @@ final class TrialRow {
   private Result addReward(TrialEvent.PendingReward arrived, long block, Counter counter) {
     TrialEvent.PendingReward reward = arrived;
     // The newest comes first, since a retried decision is the one that was shown.
-    for (int i = entries.size() - 1; i >= 0; i--) {
+    for (int i :
+        IntStream.range(0, entries.size())
+            .boxed()
+            .sorted(
+                Comparator.comparingLong((Integer place) -> entries.get(place).lastSeen())
+                    .thenComparing(Comparator.naturalOrder())
+                    .reversed())
+            .toList()) {
       if (entries.get(i).event instanceof TrialEvent.Trial trial && reward.names(trial)) {
         long delay = entries.get(i).delayOf(reward);
         if (attribution.matches(delay)) {
-          flip(i, trial, reward.time(), counter);
+          if (!isCreditedElsewhere(reward, trial)) {
+            flip(i, trial, reward.time(), counter);
+          }
           reward = reward.withMatch();
         } else {
           reward = reward.withMiss(delay);
@@ -178,10 +192,12 @@ final class TrialRow {
   }
 
   /**
-   * A decision that is asked for again can choose another arm, and one click must not credit both.
+   * A decision that is asked for again can choose another arm, and a click that names no arm must
+   * not credit both.
    */
-  private boolean isCreditedElsewhere(TrialEvent.Trial trial) {
+  private boolean isCreditedElsewhere(TrialEvent.PendingReward reward, TrialEvent.Trial trial) {
     return trial.decided()
+        && reward.arm() == null
         && entries.stream()
             .anyMatch(
                 entry ->
@@ -210,7 +226,7 @@ final class TrialRow {
   }
 
   private void flip(int index, TrialEvent.Trial trial, long time, Counter counter) {
-    if (!trial.success() && !isCreditedElsewhere(trial)) {
+    if (!trial.success()) {
       replace(index, trial.succeeded());
       counter.countReward(trial, time);
     }

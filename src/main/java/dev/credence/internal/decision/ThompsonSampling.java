@@ -143,9 +143,9 @@ final class ThompsonSampling {
     List<String> free = those(running, arm -> arm.terms.share() == null);
     double fixed = running.stream().mapToDouble(name -> Lineup.shareOf(arm(name).terms)).sum();
     // With no free arm to take the rest, the shares keep only their proportions.
-    double scale = fixed > 0 && (free.isEmpty() || fixed > 1) ? 1 / fixed : 1;
+    double whole = fixed > 0 && (free.isEmpty() || fixed > 1) ? fixed : 1;
     Map<String, Double> probabilities = new HashMap<>();
-    running.forEach(name -> probabilities.put(name, scale * Lineup.shareOf(arm(name).terms)));
+    running.forEach(name -> probabilities.put(name, Lineup.shareOf(arm(name).terms) / whole));
     double[] shares = sharesOf(free);
     for (int i = 0; i < shares.length; i++) {
       probabilities.put(

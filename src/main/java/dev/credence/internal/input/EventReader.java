@@ -93,7 +93,9 @@ public final class EventReader {
       throw new BadInput(
           Reason.BAD_FIELD, "there is both set and an outcome; send them as two events");
     }
-    return !counts && (mapping.outcome() == null || armChange.setsAnything());
+    return !counts
+        && (armChange.setsAnything()
+            || (mapping.outcome() == null && mapping.outcomes().find("") == null));
   }
 
   /** Returns the probability with which the record's arm was chosen, if that is mapped. */

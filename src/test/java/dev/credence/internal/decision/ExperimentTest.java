@@ -26,6 +26,8 @@ import dev.credence.message.Observation;
 import dev.credence.message.Picker;
 import dev.credence.message.Reject;
 import dev.credence.message.Request;
+import dev.credence.message.Reward;
+import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -38,6 +40,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Tag;
@@ -318,5 +321,29 @@ class ExperimentTest {
         "winner: loses %.3f%%, wrong in %d of 600, after %.0f decisions (median), %.0f (90%%)%n",
         100 * loss, runs.stream().filter(run -> run[0] > 0).count(), taken[300], taken[540]);
     assertThat(loss).isLessThan(0.0025);
+  }
+
+  /**
+   * Each row has the arms that one id drew, with a click as "!" and the arm that it names, and the
+   * arms that are credited.
+   */
+  @ParameterizedTest
+  @CsvSource({"a b !,b", "a b a !,a", "! a b,a", "a ! b !,a", "a b !a !b,a b", "!a !b a b,a b"})
+  void aClickThatNamesNoArmCreditsOneOfARetriedDecisions(String events, String credited) {
+    Rig rig = new Rig("");
+    rig.fromDecisions = true;
+    Stream.of(events.split(" "))
+        .forEach(
+            event ->
+                rig.send(
+                        event.startsWith("!")
+                            ? new Reward(
+                                "1", null, event.length() > 1 ? event.substring(1) : null, null)
+                            : Observation.of("k", false).withArm(event).withTrialId("1"))
+                    .publish());
+    assertThat(
+            rig.snapshots.values().stream().filter(arm -> arm.successes() == 1).map(Snapshot::arm))
+        .containsExactly(credited.split(" "));
+    assertThat(rig.advance(Duration.ofDays(1)).rejects).isEmpty();
   }
 }

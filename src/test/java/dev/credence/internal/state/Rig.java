@@ -69,6 +69,9 @@ public final class Rig implements Outputs, EventSource {
   /** The timestamp of the records that are sent next. */
   public long timestamp = -1;
 
+  /** Whether the records that are sent next are Credence's own decisions. */
+  public boolean fromDecisions;
+
   private final int partitions;
   private final List<Shard> shards = new ArrayList<>();
   private final List<Attributor> attributors = new ArrayList<>();
@@ -272,5 +275,10 @@ public final class Rig implements Outputs, EventSource {
   @Override
   public byte[] packedHeaders() {
     return new byte[0];
+  }
+
+  @Override
+  public boolean isDecision() {
+    return fromDecisions;
   }
 }
