@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +94,7 @@ class ClicksIT {
   }
 
   @Test
+  @Tag("long")
   void withAKillAndDowntimeLongerThanTheWindow(@TempDir Path folder) throws InterruptedException {
     try (Bed bed = new Bed(folder, Brokers.shared(), SETTINGS)) {
       try (Child instance = bed.start("one")) {

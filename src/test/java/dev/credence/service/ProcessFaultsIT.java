@@ -48,6 +48,7 @@ class ProcessFaultsIT {
   }
 
   @Test
+  @Tag("long")
   void theBrokerIsKilledAndRestarted(@TempDir Path folder) throws InterruptedException {
     int port = Ports.orAnyFree(0);
     try (Child broker = Brokers.separate(folder, "broker", port).awaitRunning();
