@@ -105,6 +105,7 @@ abstract class BrokerSuite {
   }
 
   @Test
+  @Tag("long")
   void anAlertFiresOnceAndResolvesOnceThroughKills(@TempDir Path folder) {
     String yaml =
         "models: [{match: k, memory: {window: 1h}, prior: {mean: 0.01, strength: 200}, alerts: [{name: high, above: 0.02}]}]";

@@ -1,6 +1,14 @@
 package dev.credence.bench;
 
+import dev.credence.internal.ingest.EventBatch;
+import dev.credence.internal.model.Rules;
+import dev.credence.internal.progress.Progress;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.state.Shard;
+import dev.credence.internal.storage.HeapTable;
 import dev.credence.message.Counts;
+import dev.credence.message.Observation;
+import dev.credence.message.Request;
 import dev.credence.posterior.Goal;
 import dev.credence.posterior.Grid;
 import dev.credence.posterior.Inspection;
