@@ -51,27 +51,36 @@ final class CellSweep {
     // Short of this position some arm is surely better, so only the leader's loss accrues.
     double allInPlay = Stream.of(arms).mapToDouble(Arm::start).max().orElseThrow();
     double end = Stream.of(arms).mapToDouble(Arm::end).max().orElseThrow();
-    double[] reached = new double[arms.length];
     double position = leader[0].start;
-    double shortfall = 0;
+    // What the other arms have before the leader starts is no part of the first cell.
+    double shortfall = contest.advance(reachedAt(position));
     while (position < end) {
       double next =
           position < allInPlay
               ? Math.min(allInPlay, position + step(leader, position))
               : position + step(arms, position);
-      double odds = Math.exp(sign * next);
-      for (int i = 0; i < reached.length; i++) {
-        Arm arm = arms[i];
-        double below = arm.posterior.belowLogOdds(ownLogOdds(arm, sign * next, odds));
-        reached[i] = next >= arm.end ? 1 : sign > 0 ? below : 1 - below;
-      }
-      double nextShortfall = contest.advance(reached);
+      double nextShortfall = contest.advance(reachedAt(next));
       double span =
           highestPayoff * Math.abs(LogOdds.toRate(sign * next) - LogOdds.toRate(sign * position));
       contest.addLoss(span * (shortfall + nextShortfall) / 2);
       shortfall = nextShortfall;
       position = next;
     }
+  }
+
+  private double[] reachedAt(double position) {
+    double odds = Math.exp(sign * position);
+    double[] reached = new double[arms.length];
+    for (int i = 0; i < reached.length; i++) {
+      Arm arm = arms[i];
+      if (position >= arm.end) {
+        reached[i] = 1;
+      } else if (position > arm.start) {
+        double below = arm.posterior.belowLogOdds(ownLogOdds(arm, sign * position, odds));
+        reached[i] = sign > 0 ? below : 1 - below;
+      }
+    }
+    return reached;
   }
 
   /**

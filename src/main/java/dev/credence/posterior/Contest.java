@@ -1,8 +1,11 @@
 package dev.credence.posterior;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -12,17 +15,37 @@ import java.util.stream.IntStream;
  * <p>In one cell, arm a gains mass(a) · ∫₀¹ Π over b ≠ a of (below(b) + t · mass(b)) dt. Here t is
  * a's place within the cell, or on a fixed point a random tie-break, so ties are shared exactly.
  */
-final class Contest {
+public final class Contest {
+  /**
+   * A contest with more cells than this does not keep them all, as they would take too much room.
+   */
+  private static final int MOST_CELLS_KEPT = 400;
+
+  /** One point of the integral in one cell. Its product is over all the arms, times its weight. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Node(double[] below, double[] mass, double t, double product) {
+    double reached(int arm) {
+      return below[arm] + t * mass[arm];
+    }
+
+    void addTo(double[] pBest, double weight) {
+      for (int arm = 0; arm < pBest.length; arm++) {
+        pBest[arm] += weight * mass[arm] / reached(arm);
+      }
+    }
+  }
+
   private static final double NEGLIGIBLE = 1e-18;
 
   private final double[] means;
   private final int leader;
-  private final double[] below;
-  private final double[] mass;
+  private final List<Node> kept = new ArrayList<>();
+  private int cells;
+  private double[] below;
   private final double[] pBest;
   private double leaderLoss;
 
-  Contest(List<Posterior> arms, double[] payoffs, Goal goal) {
+  private Contest(List<Posterior> arms, double[] payoffs, Goal goal) {
     means =
         IntStream.range(0, payoffs.length)
             .mapToDouble(arm -> payoffs[arm] * arms.get(arm).mean())
@@ -34,8 +57,28 @@ final class Contest {
             .max(goal == Goal.MAX ? byMean : byMean.reversed())
             .orElseThrow();
     below = new double[arms.size()];
-    mass = new double[arms.size()];
     pBest = new double[arms.size()];
+  }
+
+  /**
+   * Compares each arm's payoff times its rate. The posteriors must be independent, and of one grid.
+   */
+  public static Contest among(List<Posterior> arms, List<Double> payoffs, Goal goal) {
+    double[] worth = payoffs.stream().mapToDouble(Standing::checkPayoff).toArray();
+    if (worth.length != arms.size()) {
+      throw new IllegalArgumentException(
+          "there are %d payoffs for %d arms".formatted(worth.length, arms.size()));
+    }
+    Contest contest = new Contest(arms, worth, goal);
+    if (arms.size() == 1) {
+      contest.pBest[0] = 1;
+    } else if (arms.get(0) instanceof PointPosterior) {
+      Standing.overPoints(arms, worth, goal, contest);
+    } else {
+      new CellSweep(arms, worth, goal, contest).run();
+    }
+    Posterior.normalize(contest.pBest);
+    return contest;
   }
 
   /** Returns the arm with the best mean. Every other arm's loss is its loss plus their distance. */
@@ -44,10 +87,12 @@ final class Contest {
   }
 
   /**
-   * Takes the next cell, as each arm's probability of being no better than the cell's far side.
-   * Returns the probability that the leader is no better than that while some other arm is.
+   * Takes the next cell, as each arm's probability of being no better than the cell's far side. It
+   * keeps the array. Returns the probability that the leader is no better than that while some
+   * other arm is.
    */
   double advance(double[] reached) {
+    double[] mass = new double[reached.length];
     double allReached = 1;
     double steepness = 0;
     for (int arm = 0; arm < reached.length; arm++) {
@@ -60,28 +105,55 @@ final class Contest {
       // K/2 nodes are exact. Fewer reach 1e-12, as the integrand is no steeper than
       // e^(steepness·t).
       int nodes = Math.min((reached.length + 1) / 2, 6 + (int) Math.sqrt(7 * steepness));
-      GaussLegendre.rule(nodes).forEach(this::addNode);
+      cells++;
+      GaussLegendre.rule(nodes).forEach(node -> addNode(node, mass));
     }
-    System.arraycopy(reached, 0, below, 0, reached.length);
+    below = reached;
     return Math.max(0, reached[leader] - allReached);
   }
 
-  private void addNode(GaussLegendre.Node node) {
+  private void addNode(GaussLegendre.Node node, double[] mass) {
     double product = node.weight();
     for (int arm = 0; arm < below.length && product > 0; arm++) {
       product = product < 1e-100 ? 0 : product * (below[arm] + node.t() * mass[arm]);
     }
-    for (int arm = 0; arm < below.length; arm++) {
-      pBest[arm] += product * mass[arm] / (below[arm] + node.t() * mass[arm]);
+    Node point = new Node(below, mass, node.t(), product);
+    point.addTo(pBest, product);
+    if (cells <= MOST_CELLS_KEPT) {
+      kept.add(point);
     }
+  }
+
+  /**
+   * Returns each arm's P(best) once some have left, which is 0 for those. It reuses this contest's
+   * cells, and so is much quicker than a new contest. It is empty if the cells do not cover the
+   * rest, as when an arm that left was far ahead.
+   */
+  public Optional<double[]> pBestWithout(BitSet gone) {
+    if (gone.isEmpty()) {
+      return Optional.of(pBest.clone());
+    }
+    int[] places = gone.stream().toArray();
+    double[] rest = new double[pBest.length];
+    for (Node node : kept) {
+      double weight = node.product;
+      for (int arm : places) {
+        weight /= node.reached(arm);
+      }
+      if (weight > NEGLIGIBLE) {
+        node.addTo(rest, weight);
+      }
+    }
+    gone.stream().forEach(arm -> rest[arm] = 0);
+    return Math.abs(Arrays.stream(rest).sum() - 1) < 1e-10 ? Optional.of(rest) : Optional.empty();
   }
 
   void addLoss(double loss) {
     leaderLoss += loss;
   }
 
-  List<Standing> standings() {
-    Posterior.normalize(pBest);
+  /** Returns how each arm compares with the others. */
+  public List<Standing> standings() {
     List<Standing> standings = new ArrayList<>(pBest.length);
     for (int arm = 0; arm < pBest.length; arm++) {
       double behind = Math.abs(means[leader] - means[arm]);

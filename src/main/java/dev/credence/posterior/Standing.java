@@ -21,21 +21,7 @@ public record Standing(double pBest, double expectedLoss) {
 
   /** Compares each arm's payoff times its rate, and gives the losses in the payoffs' unit. */
   public static List<Standing> among(List<Posterior> arms, List<Double> payoffs, Goal goal) {
-    double[] worth = payoffs.stream().mapToDouble(Standing::checkPayoff).toArray();
-    if (worth.length != arms.size()) {
-      throw new IllegalArgumentException(
-          "there are %d payoffs for %d arms".formatted(worth.length, arms.size()));
-    }
-    if (arms.size() == 1) {
-      return List.of(new Standing(1, 0));
-    }
-    Contest contest = new Contest(arms, worth, goal);
-    if (arms.get(0) instanceof PointPosterior) {
-      overPoints(arms, worth, goal, contest);
-    } else {
-      new CellSweep(arms, worth, goal, contest).run();
-    }
-    return contest.standings();
+    return Contest.among(arms, payoffs, goal).standings();
   }
 
   static double checkPayoff(double payoff) {
@@ -49,8 +35,7 @@ public record Standing(double pBest, double expectedLoss) {
    * Passes through the arms' values from the worst to the best. A value is negated where lower is
    * better.
    */
-  private static void overPoints(
-      List<Posterior> arms, double[] payoffs, Goal goal, Contest contest) {
+  static void overPoints(List<Posterior> arms, double[] payoffs, Goal goal, Contest contest) {
     double[] support = arms.get(0).support;
     int step = goal == Goal.MAX ? 1 : -1;
     int[] points = new int[arms.size()];
@@ -72,7 +57,7 @@ public record Standing(double pBest, double expectedLoss) {
         }
         next = Math.min(next, values[arm]);
       }
-      double shortfall = contest.advance(reached);
+      double shortfall = contest.advance(reached.clone());
       contest.addLoss(next < Double.POSITIVE_INFINITY ? shortfall * (next - value) : 0);
       value = next;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.math.BigDecimal;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
@@ -175,4 +177,42 @@ class PayoffTest {
           GridPoints.linear(new BigDecimal("0.00005"), new BigDecimal("0.99995"), 10_000),
           new Prior.Uniform(),
           Inspection.PERFECT);
+
+  @Property(tries = 60, seed = "1")
+  void armsThatLeaveGiveWhatANewContestWould(@ForAll long seed, @ForAll boolean fixed) {
+    Random random = new Random(seed);
+    Grid grid =
+        fixed
+            ? Grid.fixed(
+                Stream.of("0.1", "0.2", "0.3", "0.6").map(BigDecimal::new).toList(),
+                new Prior.Uniform(),
+                Inspection.PERFECT)
+            : Grid.auto(new Prior.Uniform(), Inspection.PERFECT);
+    List<Posterior> arms =
+        Stream.generate(() -> grid.posterior(6 + random.nextInt(3), 20 + random.nextInt(5)))
+            .limit(8)
+            .toList();
+    List<Double> payoffs = random.doubles(8, 1, fixed ? Math.nextUp(1.0) : 1.1).boxed().toList();
+    Goal goal = random.nextBoolean() ? Goal.MAX : Goal.MIN;
+    BitSet firstTwo = BitSet.valueOf(new long[] {0b11});
+    double[] reused = Contest.among(arms, payoffs, goal).pBestWithout(firstTwo).orElseThrow();
+    DoubleStream afresh =
+        Standing.among(arms.subList(2, 8), payoffs.subList(2, 8), goal).stream()
+            .mapToDouble(Standing::pBest);
+    assertThat(reused)
+        .containsExactly(
+            DoubleStream.concat(DoubleStream.of(0, 0), afresh).toArray(),
+            within(fixed ? 1e-9 : 1e-3));
+  }
+
+  @Example
+  void aContestThatOneArmDominatesSaysNothingOfTheRest() {
+    Grid grid = Grid.auto(new Prior.Uniform(), Inspection.PERFECT);
+    List<Posterior> arms =
+        List.of(grid.posterior(9000, 1000), grid.posterior(10, 990), grid.posterior(12, 988));
+    assertThat(
+            Contest.among(arms, List.of(1.0, 1.0, 1.0), Goal.MAX)
+                .pBestWithout(BitSet.valueOf(new long[] {1})))
+        .isEmpty();
+  }
 }

@@ -30,7 +30,7 @@ public final class Choices {
       return null;
     }
     if (!(state.model().policy() instanceof Policy.Arms policy)) {
-      return new Weights(state.key(), time, null, of(state, null).apply(Set.of()), null);
+      return new Weights(state.key(), time, null, of(state, null, Set.of()).first, null);
     }
     List<String> arms =
         state.namedArms().isEmpty() && policy.arms().isEmpty()
@@ -39,20 +39,23 @@ public final class Choices {
     if (arms.isEmpty()) {
       return null;
     }
-    ThompsonSampling sampling = new ThompsonSampling(posteriorCache, state, policy);
+    ThompsonSampling sampling = new ThompsonSampling(posteriorCache, state, policy, arms);
     return new Weights(
         state.key(),
         time,
         policy.goal().label(),
-        sampling.withLifts(sampling.choices(arms)),
-        sampling.winner(arms));
+        sampling.withLifts(sampling.choices()),
+        sampling.winner());
   }
 
   /**
-   * Returns what weighs the requested arms or, with none, the key's own choices, with some left
-   * out.
+   * The choices of a request's first slot, and what gives those of a later slot from the names that
+   * are taken.
    */
-  Function<Set<String>, List<Choice>> of(KeyState state, @Nullable List<String> requested) {
+  record Weighed(List<Choice> first, Function<Set<String>, List<Choice>> later) {}
+
+  /** Weighs the requested arms or, with none, the key's own choices, with some left out. */
+  Weighed of(KeyState state, @Nullable List<String> requested, Set<String> leftOut) {
     if (state.model().policy() instanceof Policy.Actions actions) {
       if (requested != null) {
         throw new BadInput(
@@ -60,7 +63,8 @@ public final class Choices {
             "this key's model chooses among actions, so a request cannot name arms");
       }
       List<Choice> all = byWeight(state, actions);
-      return leftOut -> leftOut.isEmpty() ? all : without(all, leftOut);
+      List<Choice> first = leftOut.isEmpty() ? all : without(all, leftOut);
+      return new Weighed(first, taken -> without(first, taken));
     }
     List<String> arms = requested != null ? requested : new Lineup(state).names();
     if (arms.isEmpty()) {
@@ -70,9 +74,12 @@ public final class Choices {
               .formatted(BadInput.quote(state.key())));
     }
     ThompsonSampling sampling =
-        new ThompsonSampling(posteriorCache, state, (Policy.Arms) state.model().policy());
-    return leftOut ->
-        sampling.choices(arms.stream().filter(arm -> !leftOut.contains(arm)).toList());
+        new ThompsonSampling(
+            posteriorCache,
+            state,
+            (Policy.Arms) state.model().policy(),
+            arms.stream().filter(arm -> !leftOut.contains(arm)).toList());
+    return new Weighed(sampling.choices(), sampling.allocation()::choices);
   }
 
   private static List<Choice> without(List<Choice> actions, Set<String> leftOut) {

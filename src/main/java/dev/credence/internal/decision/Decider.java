@@ -1,5 +1,6 @@
 package dev.credence.internal.decision;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -15,23 +16,40 @@ import dev.credence.message.Request;
 import dev.credence.message.Weights;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Answers requests. A key's weights are worked out again only once the key or its pool has changed.
  */
 public final class Decider {
-  private static final int MOST_CHOICES_REMEMBERED = 20_000;
+  private static final int MOST_CHOICES_REMEMBERED = 50_000;
 
-  private record Options(String key, @Nullable List<String> arms, Set<String> leftOut) {}
+  /** What later slots need of an arm takes about as much room as this many choices. */
+  private static final int ROOM_FOR_SLOTS = 40;
 
-  /** The picker is absent where nothing is left to choose. */
-  private record Prepared(long stamp, long epoch, List<Choice> choices, @Nullable Picker picker) {}
+  private record Options(
+      String key,
+      @Nullable List<String> arms,
+      Set<String> excluded,
+      boolean hasLaterSlots,
+      Set<String> taken) {}
+
+  /**
+   * The picker is absent where nothing is left to choose. Only a first slot that has later ones can
+   * weigh those.
+   */
+  private record Prepared(
+      long stamp,
+      long epoch,
+      List<Choice> choices,
+      @Nullable Picker picker,
+      @Nullable Function<Set<String>, List<Choice>> later) {}
 
   private final long seed;
   private final Choices choices;
@@ -41,7 +59,9 @@ public final class Decider {
           .maximumWeight(MOST_CHOICES_REMEMBERED)
           .weigher(
               (Options options, Prepared known) ->
-                  1 + known.choices.size() + options.leftOut.size())
+                  1
+                      + known.choices.size() * (known.later == null ? 1 : ROOM_FOR_SLOTS)
+                      + options.excluded.size())
           .build();
 
   public Decider(Rules rules, PosteriorCache posteriorCache) {
@@ -49,42 +69,47 @@ public final class Decider {
     choices = new Choices(posteriorCache);
   }
 
-  /** One request's weighings. It loads the key at most once, and only if one is not remembered. */
-  private final class Weighing {
-    final Request request;
-    final long stamp;
-    final long epoch;
-    final Function<String, KeyState> loader;
-    @Nullable KeyState state;
-    @Nullable Function<Set<String>, List<Choice>> weigh;
-
-    Weighing(Request request, long stamp, long epoch, Function<String, KeyState> loader) {
-      this.request = request;
-      this.stamp = stamp;
-      this.epoch = epoch;
-      this.loader = loader;
-    }
-
-    Prepared without(Collection<String> leftOut) {
-      Options options = new Options(request.key(), request.arms(), Set.copyOf(leftOut));
-      Prepared known = prepared.getIfPresent(options);
-      if (known != null && known.stamp == stamp && known.epoch == epoch) {
-        return known;
-      }
-      if (state == null || weigh == null) {
-        state = loader.apply(request.key());
-        weigh = choices.of(state, request.arms());
-      }
-      List<Choice> weighed = weigh.apply(options.leftOut);
-      Prepared fresh =
-          new Prepared(
+  private Prepared firstSlot(
+      Options options, long stamp, long epoch, Function<String, KeyState> loader) {
+    return remembered(
+        options,
+        stamp,
+        epoch,
+        () -> {
+          KeyState state = loader.apply(options.key);
+          Choices.Weighed weighed = choices.of(state, options.arms, options.excluded);
+          return new Prepared(
               state.stamp(),
               state.pool().epoch(),
-              weighed,
-              canChoose(weighed) ? new Picker(seed, request.key(), weighed) : null);
-      prepared.put(options, fresh);
-      return fresh;
+              weighed.first(),
+              picker(options, weighed.first()),
+              options.hasLaterSlots ? weighed.later() : null);
+        });
+  }
+
+  private Prepared laterSlot(Options options, Prepared first, List<Decision.Slot> earlier) {
+    Set<String> taken = earlier.stream().map(Decision.Slot::choice).collect(Collectors.toSet());
+    return remembered(
+        new Options(options.key, options.arms, options.excluded, true, taken),
+        first.stamp,
+        first.epoch,
+        () -> {
+          List<Choice> left = requireNonNull(first.later).apply(taken);
+          return new Prepared(first.stamp, first.epoch, left, picker(options, left), null);
+        });
+  }
+
+  private Prepared remembered(Options options, long stamp, long epoch, Supplier<Prepared> afresh) {
+    Prepared known = prepared.getIfPresent(options);
+    if (known == null || known.stamp != stamp || known.epoch != epoch) {
+      known = afresh.get();
+      prepared.put(options, known);
     }
+    return known;
+  }
+
+  private @Nullable Picker picker(Options options, List<Choice> weighed) {
+    return canChoose(weighed) ? new Picker(seed, options.key, weighed) : null;
   }
 
   /** Returns false if every arm is paused, or has a share of 0. */
@@ -98,9 +123,15 @@ public final class Decider {
    */
   public Decision decide(
       Request request, long stamp, long epoch, Function<String, KeyState> loader, long now) {
-    Weighing weighing = new Weighing(request, stamp, epoch, loader);
-    List<String> leftOut = new ArrayList<>(requireNonNullElse(request.exclude(), List.of()));
-    Prepared first = weighing.without(leftOut);
+    int count = requireNonNullElse(request.count(), 1);
+    Options options =
+        new Options(
+            request.key(),
+            request.arms(),
+            Set.copyOf(requireNonNullElse(request.exclude(), List.of())),
+            count > 1,
+            Set.of());
+    Prepared first = firstSlot(options, stamp, epoch, loader);
     // A picker that cannot be made says why.
     Picker picker =
         requireNonNullElseGet(first.picker, () -> new Picker(seed, request.key(), first.choices));
@@ -116,11 +147,7 @@ public final class Decider {
               slots.isEmpty() ? first.choices.indexOf(choice) : names.indexOf(choice.choice()),
               choice.probability(),
               choice.value()));
-      leftOut.add(choice.choice());
-      picker =
-          slots.size() < requireNonNullElse(request.count(), 1)
-              ? weighing.without(leftOut).picker
-              : null;
+      picker = slots.size() < count ? laterSlot(options, first, slots).picker : null;
     }
     Decision.Slot top = slots.get(0);
     return new Decision(
