@@ -12,6 +12,7 @@ import dev.credence.message.Forget;
 import dev.credence.message.Observation;
 import dev.credence.message.Reject;
 import dev.credence.message.Request;
+import dev.credence.message.Retraction;
 import dev.credence.message.Reward;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
@@ -24,8 +25,8 @@ public final class CredenceSerdes {
   private CredenceSerdes() {}
 
   /**
-   * For the observations topic, which holds {@link Observation}, {@link Forget} and {@link
-   * ArmChange} events.
+   * For the observations topic, which holds {@link Observation}, {@link Retraction}, {@link Forget}
+   * and {@link ArmChange} events.
    */
   public static Serde<Event> observations() {
     return events(EventKind.OBSERVATIONS, Event.class);

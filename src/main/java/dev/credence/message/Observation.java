@@ -59,4 +59,9 @@ public record Observation(
   public Observation withTime(Instant time) {
     return new Observation(key, arm, successes, trials, trialId, time);
   }
+
+  /** Returns the event that takes this one back. */
+  public Retraction retracted() {
+    return new Retraction(this);
+  }
 }

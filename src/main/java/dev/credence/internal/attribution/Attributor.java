@@ -141,6 +141,12 @@ public final class Attributor {
     rejects.accept(
         event.match(
             trial -> Rejects.of(Reason.TOO_LARGE, message, null, trial.toObservation()),
-            reward -> Rejects.of(Reason.TOO_LARGE, message, reward.origin(), reward.toReward())));
+            reward -> Rejects.of(Reason.TOO_LARGE, message, reward.origin(), reward.toReward()),
+            retracted ->
+                Rejects.of(
+                    Reason.TOO_LARGE,
+                    message,
+                    null,
+                    retracted.trial().toObservation().retracted())));
   }
 }

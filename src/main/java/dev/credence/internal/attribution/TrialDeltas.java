@@ -29,6 +29,11 @@ final class TrialDeltas implements TrialRow.Counter {
   }
 
   @Override
+  public void retract(TrialEvent.Trial trial) {
+    sumsOf(trial).add(trial.key(), trial.arm(), trial.success() ? -1 : 0, -1, trial.time(), now);
+  }
+
+  @Override
   public void countReward(TrialEvent.Trial trial, long time) {
     // Clocks differ, and a duplicate of the trial can stretch its window.
     long delay =

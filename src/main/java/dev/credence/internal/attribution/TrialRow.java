@@ -8,10 +8,11 @@ import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.storage.Unpacker;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The trials and rewards that share one id, and the rules by which they meet. */
@@ -25,6 +26,9 @@ final class TrialRow {
   interface Counter {
     /** Counts a trial, with the outcome that it came with. */
     void countTrial(TrialEvent.Trial trial);
+
+    /** Takes back a trial, with the outcome that it has by now. */
+    void retract(TrialEvent.Trial trial);
 
     /** Turns a failure into a success, which came at this time. */
     void countReward(TrialEvent.Trial trial, long time);
@@ -109,15 +113,52 @@ final class TrialRow {
   Result add(TrialEvent event, long block, Counter counter) {
     changed |= entries.removeIf(this::isForgotten);
     return event.match(
-        trial -> addTrial(trial, block, counter), reward -> addReward(reward, block, counter));
+        trial -> addTrial(trial, block, counter),
+        reward -> addReward(reward, block, counter),
+        retracted -> retract(retracted, block, counter));
+  }
+
+  /**
+   * A trial that is not kept has most likely expired, so it is taken back as the retraction states
+   * it.
+   */
+  private Result retract(TrialEvent.Retracted retracted, long block, Counter counter) {
+    TrialEvent.Trial stated = retracted.trial();
+    Optional<Entry> kept =
+        entries.stream()
+            .filter(
+                entry -> entry.event instanceof TrialEvent.Trial trial && trial.hasArmOf(stated))
+            .min(Comparator.comparingLong(entry -> Math.abs(entry.event.time() - stated.time())));
+    boolean repeated =
+        entries.stream()
+            .anyMatch(
+                entry ->
+                    entry.event instanceof TrialEvent.Retracted earlier
+                        && isDuplicate(earlier.trial(), stated));
+    if (repeated
+        && kept.filter(entry -> isDuplicate((TrialEvent.Trial) entry.event, stated)).isEmpty()) {
+      return Result.ABSORBED;
+    }
+    kept.ifPresent(entries::remove);
+    if (entries.size() >= MOST_ENTRIES) {
+      return Result.NO_ROOM;
+    }
+    counter.retract(kept.map(entry -> (TrialEvent.Trial) entry.event).orElse(stated));
+    entries.removeIf(
+        entry ->
+            entry.event instanceof TrialEvent.Retracted earlier
+                && isDuplicate(earlier.trial(), stated));
+    return keep(retracted, block);
+  }
+
+  private boolean isDuplicate(TrialEvent.Trial one, TrialEvent.Trial other) {
+    return one.hasArmOf(other)
+        && Math.abs(one.time() - other.time()) <= attribution.window().toMillis();
   }
 
   private Result addTrial(TrialEvent.Trial trial, long block, Counter counter) {
     for (int i = 0; i < entries.size(); i++) {
-      if (entries.get(i).event instanceof TrialEvent.Trial known
-          && known.key().equals(trial.key())
-          && known.arm().equals(trial.arm())
-          && Math.abs(known.time() - trial.time()) <= attribution.window().toMillis()) {
+      if (entries.get(i).event instanceof TrialEvent.Trial known && isDuplicate(known, trial)) {
         if (trial.time() != known.time()) {
           entries.set(i, entries.get(i).withDuplicateAt(trial.time()));
           changed = true;
@@ -164,14 +205,7 @@ final class TrialRow {
   private Result addReward(TrialEvent.PendingReward arrived, long block, Counter counter) {
     TrialEvent.PendingReward reward = arrived;
     // The newest comes first, since a retried decision is the one that was shown.
-    for (int i :
-        IntStream.range(0, entries.size())
-            .boxed()
-            .sorted(
-                Comparator.comparingLong((Integer place) -> entries.get(place).lastSeen())
-                    .thenComparing(Comparator.naturalOrder())
-                    .reversed())
-            .toList()) {
+    for (int i : newestFirst()) {
       if (entries.get(i).event instanceof TrialEvent.Trial trial && reward.names(trial)) {
         long delay = entries.get(i).delayOf(reward);
         if (attribution.matches(delay)) {
@@ -189,6 +223,13 @@ final class TrialRow {
     }
     // Even a matched reward stays: another key's trial with this id may still be on its way.
     return keep(reward, block);
+  }
+
+  private Integer[] newestFirst() {
+    Integer[] places = new Integer[entries.size()];
+    Arrays.setAll(places, i -> places.length - 1 - i);
+    Arrays.sort(places, Comparator.comparingLong(place -> -entries.get(place).lastSeen()));
+    return places;
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
 import dev.credence.message.Request;
+import dev.credence.message.Retraction;
 import dev.credence.message.Reward;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -33,6 +34,9 @@ public final class EventRecords {
     }
     if (event instanceof Observation observation) {
       return of(settings.topic(Topic.OBSERVATIONS), observation.key(), event);
+    }
+    if (event instanceof Retraction retraction) {
+      return of(settings.topic(Topic.OBSERVATIONS), retraction.observation().key(), event);
     }
     throw new IllegalStateException("no topic takes " + event);
   }

@@ -59,7 +59,7 @@ final class AdaptiveMemory {
     Past past =
         Past.of(
             Resolution.TIERED.merge(steps, state.clock()),
-            arms.stream().map(arm -> arm.evidence().totals()).reduce(Step::plus).orElseThrow(),
+            arms.stream().map(arm -> arm.evidence().sums()).reduce(Step::plus).orElseThrow(),
             arms.stream().mapToLong(ArmState::undatedAt).max().orElseThrow());
     return belief(
         state,

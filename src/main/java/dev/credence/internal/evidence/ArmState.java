@@ -150,15 +150,13 @@ public final class ArmState {
     // Once steps are waiting, later ones must not overtake them, even if the alerts have been
     // removed.
     boolean isJudged =
-        unjudged != null
-            || (!state.model().alerts().isEmpty() && delta.successes() + delta.trials() > 0);
+        unjudged != null || (!state.model().alerts().isEmpty() && !delta.sums().isEmpty());
     Resolution waits = isJudged ? state.detail().unjudged() : null;
     if (waits != null) {
       markUnjudged();
     }
-    long successes = evidence.successes();
     evidence.merge(delta);
-    Step step = new Step(delta.newest(), evidence.successes() - successes, delta.trials());
+    Step step = delta.sums();
     if (waits != null) {
       requireNonNull(unjudged).waiting().add(step, waits, state.clock());
     } else {
@@ -201,7 +199,7 @@ public final class ArmState {
   }
 
   public Past past(Resolution resolution, long clock) {
-    return Past.of(resolution.merge(unmerged(), clock), evidence.totals(), undatedAt);
+    return Past.of(resolution.merge(unmerged(), clock), evidence.sums(), undatedAt);
   }
 
   long undatedAt() {
@@ -249,7 +247,7 @@ public final class ArmState {
     Past past =
         Past.of(
             Resolution.TIERED.merge(timeline.unmerged(), state.clock()),
-            requireNonNull(unjudged).judged().totals(),
+            requireNonNull(unjudged).judged().sums(),
             undatedAt);
     return AdaptiveMemory.filter(state.model(), List.of(state.key(), name), past, faded, pending);
   }

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The counts that determine a posterior. The same type is a batch's delta and an arm's stored
- * value, and merging gives the same result in any order.
+ * value, and merging gives the same result in any order. A retraction can come before its
+ * observation, so the sums may be negative, and are bounded only when they are used.
  */
 public final class Evidence {
   private long successes;
@@ -46,8 +47,7 @@ public final class Evidence {
 
   void merge(Evidence delta) {
     trials += delta.trials;
-    // A reward's trial may have been rejected, and failures must not go negative.
-    successes = Math.min(trials, successes + delta.successes);
+    successes += delta.successes;
     newest = Math.max(newest, delta.newest);
     if (fading != null) {
       fading.addAll(requireNonNull(delta.under(fading.memory(), delta.newest).fading));
@@ -63,6 +63,11 @@ public final class Evidence {
 
   /** Returns the totals, with the time of the newest observation. */
   public Step totals() {
+    return sums().bounded();
+  }
+
+  /** Returns the plain sums, which equal those of the timeline and the undated counts. */
+  Step sums() {
     return new Step(newest, successes, trials);
   }
 
@@ -94,7 +99,8 @@ public final class Evidence {
   /** Returns the counts that the posterior rests on when the key's clock reads {@code clock}. */
   public Counts inUse(long clock) {
     Counts counts = weightAt(clock);
-    return new Counts(Math.min(counts.successes(), counts.trials()), counts.trials());
+    double inUse = Math.max(0, counts.trials());
+    return new Counts(Math.max(0, Math.min(counts.successes(), inUse)), inUse);
   }
 
   /**

@@ -16,6 +16,7 @@ public final class FiringAlert {
   private final String name;
   private Counts recovery = Counts.NONE;
   private Counts unchecked = Counts.NONE;
+  private boolean corrected;
 
   FiringAlert(String name) {
     this.name = name;
@@ -28,6 +29,17 @@ public final class FiringAlert {
   void count(Counts arrived) {
     recovery = recovery.plus(arrived);
     unchecked = unchecked.plus(arrived);
+  }
+
+  void noteCorrection() {
+    corrected = true;
+  }
+
+  /** Returns true if trials have been retracted since the last call. */
+  public boolean takeCorrected() {
+    boolean taken = corrected;
+    corrected = false;
+    return taken;
   }
 
   /**

@@ -128,10 +128,10 @@ final class Pending {
               - step.time()
               + (step.time() - start) * (step.trials() - 1.0) / (2.0 * step.trials());
       before = step.time();
-      double rewarded = step.trials() == 0 || step.time() > clock ? 1 : delays.shareAt(age);
+      double rewarded = step.trials() <= 0 || step.time() > clock ? 1 : delays.shareAt(age);
       double share = 1 - (1 - immediate) * (1 - rewarded);
       if (share < 1) {
-        long successes = Math.min(step.successes(), step.trials());
+        long successes = step.bounded().successes();
         Evidence evidence = new Evidence(memory);
         evidence.add(successes, step.trials(), (long) (readTo - age));
         cohorts.add(
@@ -186,11 +186,11 @@ final class Pending {
 
   /** Returns the trials after one time, up to and including another. */
   Pending between(long after, long upTo) {
-    return isEmpty() || upTo < steps.get(0).cohort.time
-        ? NONE
-        : new Pending(
-            steps.subList(firstAfter(after), Math.max(firstAfter(after), firstAfter(upTo))),
-            groups);
+    if (isEmpty() || upTo < steps.get(0).cohort.time) {
+      return NONE;
+    }
+    int first = firstAfter(after);
+    return new Pending(steps.subList(first, Math.max(first, firstAfter(upTo))), groups);
   }
 
   private int firstAfter(long time) {

@@ -4,6 +4,7 @@ import dev.credence.internal.model.Level;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.timeline.Resolution;
+import dev.credence.internal.timeline.Step;
 import dev.credence.message.Estimate;
 import dev.credence.message.Snapshot;
 import dev.credence.posterior.Posterior;
@@ -78,6 +79,7 @@ public final class PosteriorCache {
   }
 
   public Snapshot snapshot(KeyState state, ArmState arm, Belief belief, Instant time) {
+    Step totals = arm.evidence().totals();
     OptionalLong jump = belief.lastJump();
     Entry entry = of(state.model(), belief);
     return new Snapshot(
@@ -88,8 +90,8 @@ public final class PosteriorCache {
         arm.evidence().newest() == 0 && arm.evidence().trials() == 0
             ? null
             : Instant.ofEpochMilli(arm.evidence().newest()),
-        arm.evidence().successes(),
-        arm.evidence().trials(),
+        totals.successes(),
+        totals.trials(),
         state.model().memory() instanceof Memory.All ? null : belief.counts(),
         jump.isEmpty()
             ? null

@@ -84,7 +84,7 @@ public final class Unjudged {
       boolean goesOn =
           adaptive
               && step.time() > judged.newest()
-              && step.successes() <= step.trials()
+              && step.equals(step.bounded())
               && !(arm.canMature(state.pool()) && Pending.areYoung(state, step.time()));
       filter =
           !goesOn
@@ -125,7 +125,9 @@ public final class Unjudged {
     boolean isBackfill =
         state.model().memory() instanceof Memory.Adaptive
             && step.time() < judged.newest() - BACKFILL_MILLIS;
-    if (!isBackfill) {
+    if (step.successes() < 0 || step.trials() < 0) {
+      arm.firing().forEach(FiringAlert::noteCorrection);
+    } else if (!isBackfill) {
       arm.firing().forEach(alert -> alert.count(delta.weightAt(judged.newest())));
     }
   }
@@ -137,7 +139,7 @@ public final class Unjudged {
 
   void write(Packer out, long anchor) {
     // A new arm has nothing that was judged, and its row should stay short.
-    if (judged.trials() == 0) {
+    if (judged.sums().isEmpty()) {
       out.flag(false);
     } else {
       judged.write(out.flag(true));

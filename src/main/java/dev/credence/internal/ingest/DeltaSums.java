@@ -67,12 +67,15 @@ public final class DeltaSums {
     this.changes = changes;
   }
 
-  /** Adds counts. A time that is still in the future counts as now. */
+  /**
+   * Adds counts, which are negative for a retraction. A time that is still in the future counts as
+   * now.
+   */
   public void add(String key, String arm, long successes, long trials, long eventTime, long now) {
     long time = EventTime.countedAt(eventTime, now);
     // Larger counts travel alone, so that one which passes the limit takes no neighbour with it.
     Change.Delta sum =
-        trials <= MOST_TRIALS_SUMMED
+        Math.abs(trials) <= MOST_TRIALS_SUMMED
             ? sumAt(key, arm, time, now)
             : start(key, arm, rules.modelFor(key));
     sum.evidence().add(successes, trials, time);

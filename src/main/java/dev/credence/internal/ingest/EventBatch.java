@@ -1,5 +1,7 @@
 package dev.credence.internal.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.credence.internal.evidence.ArmSettings;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Detail;
@@ -10,6 +12,7 @@ import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
 import dev.credence.message.Request;
+import dev.credence.message.Retraction;
 import dev.credence.message.Reward;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -48,6 +51,8 @@ public final class EventBatch {
   public void add(Event event, EventSource source, long now) {
     if (event instanceof Observation observation) {
       addObservation(observation, source, now);
+    } else if (event instanceof Retraction retraction) {
+      addRetraction(retraction.observation(), source, now);
     } else if (event instanceof Reward reward) {
       addReward(reward, source, now);
     } else if (event instanceof Forget forget) {
@@ -69,22 +74,32 @@ public final class EventBatch {
 
   private void addObservation(Observation seen, EventSource source, long now) {
     long time = timeOf(seen.time(), source, now);
-    String arm = ArmState.nameOf(seen.arm());
     if (seen.trialId() != null) {
-      lastRun(true)
-          .trialEvents
-          .add(
-              new TrialEvent.Trial(
-                  seen.trialId(),
-                  time,
-                  seen.key(),
-                  arm,
-                  Change.IN_ORDER,
-                  seen.successes() > 0,
-                  source.isDecision()));
+      lastRun(true).trialEvents.add(trial(seen, time, source));
     } else {
-      sums.add(seen.key(), arm, seen.successes(), seen.trials(), time, now);
+      sums.add(seen.key(), ArmState.nameOf(seen.arm()), seen.successes(), seen.trials(), time, now);
     }
+  }
+
+  private void addRetraction(Observation seen, EventSource source, long now) {
+    long time = timeOf(seen.time(), source, now);
+    if (seen.trialId() != null) {
+      lastRun(true).trialEvents.add(new TrialEvent.Retracted(trial(seen, time, source)));
+    } else {
+      sums.add(
+          seen.key(), ArmState.nameOf(seen.arm()), -seen.successes(), -seen.trials(), time, now);
+    }
+  }
+
+  private static TrialEvent.Trial trial(Observation seen, long time, EventSource source) {
+    return new TrialEvent.Trial(
+        requireNonNull(seen.trialId()),
+        time,
+        seen.key(),
+        ArmState.nameOf(seen.arm()),
+        Change.IN_ORDER,
+        seen.successes() > 0,
+        source.isDecision());
   }
 
   private void addReward(Reward reward, EventSource source, long now) {

@@ -18,7 +18,10 @@ public sealed interface TrialEvent {
   long time();
 
   /** Applies the function for this kind of event. A new kind makes every caller add one. */
-  <R> R match(Function<Trial, R> ifTrial, Function<PendingReward, R> ifReward);
+  <R> R match(
+      Function<Trial, R> ifTrial,
+      Function<PendingReward, R> ifReward,
+      Function<Retracted, R> ifRetracted);
 
   /** Writes all but the id, which a stored row has in its key. */
   void write(Packer out);
@@ -42,6 +45,10 @@ public sealed interface TrialEvent {
     private static final int KIND = 1;
     private static final int KIND_DECIDED = 2;
 
+    public boolean hasArmOf(Trial other) {
+      return key.equals(other.key) && arm.equals(other.arm);
+    }
+
     public Trial succeeded() {
       return new Trial(id, time, key, arm, readOrder, true, decided);
     }
@@ -52,7 +59,10 @@ public sealed interface TrialEvent {
     }
 
     @Override
-    public <R> R match(Function<Trial, R> ifTrial, Function<PendingReward, R> ifReward) {
+    public <R> R match(
+        Function<Trial, R> ifTrial,
+        Function<PendingReward, R> ifReward,
+        Function<Retracted, R> ifRetracted) {
       return ifTrial.apply(this);
     }
 
@@ -105,7 +115,10 @@ public sealed interface TrialEvent {
     }
 
     @Override
-    public <R> R match(Function<Trial, R> ifTrial, Function<PendingReward, R> ifReward) {
+    public <R> R match(
+        Function<Trial, R> ifTrial,
+        Function<PendingReward, R> ifReward,
+        Function<Retracted, R> ifRetracted) {
       return ifReward.apply(this);
     }
 
@@ -130,6 +143,34 @@ public sealed interface TrialEvent {
     }
   }
 
+  /** The retraction of a trial. It is kept, so that the same retraction counts once. */
+  record Retracted(Trial trial) implements TrialEvent {
+    private static final int KIND = 3;
+
+    @Override
+    public String id() {
+      return trial.id;
+    }
+
+    @Override
+    public long time() {
+      return trial.time;
+    }
+
+    @Override
+    public <R> R match(
+        Function<Trial, R> ifTrial,
+        Function<PendingReward, R> ifReward,
+        Function<Retracted, R> ifRetracted) {
+      return ifRetracted.apply(this);
+    }
+
+    @Override
+    public void write(Packer out) {
+      trial.write(out.oneByte(KIND));
+    }
+  }
+
   static TrialEvent read(String id, Unpacker in) {
     int kind = in.oneByte();
     return switch (kind) {
@@ -142,6 +183,7 @@ public sealed interface TrialEvent {
               in.number(),
               in.flag(),
               kind == Trial.KIND_DECIDED);
+      case Retracted.KIND -> new Retracted((Trial) read(id, in));
       case PendingReward.KIND -> PendingReward.read(id, in);
       default -> throw new NewerFormat("a kind of event with a trial id");
     };

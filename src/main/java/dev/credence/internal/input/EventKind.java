@@ -13,7 +13,9 @@ public enum EventKind {
   public Set<Field> fields() {
     return switch (this) {
       case OBSERVATIONS -> EnumSet.range(Field.KEY, Field.FORGET);
-      case REWARDS -> EnumSet.of(Field.TRIAL_ID, Field.KEY, Field.ARM, Field.TIME, Field.OUTCOME);
+      case REWARDS ->
+          EnumSet.of(
+              Field.TRIAL_ID, Field.KEY, Field.ARM, Field.TIME, Field.OUTCOME, Field.RETRACT);
       case REQUESTS ->
           EnumSet.of(
               Field.KEY,

@@ -10,6 +10,7 @@ public enum Field {
   FAILURES("failures"),
   TRIAL_ID("trialId"),
   TIME("time"),
+  RETRACT("retract"),
   SET("set"),
   PROBABILITY("probability"),
   FORGET("forget"),

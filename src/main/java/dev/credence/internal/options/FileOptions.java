@@ -25,7 +25,7 @@ public final class FileOptions {
       split = ",",
       paramLabel = "COLUMN",
       description =
-          "The key's column; several are joined with \"/\". This and the next seven default to their own names.")
+          "The key's column; several are joined with \"/\". This and the next eight default to their own names.")
   private List<String> key = List.of();
 
   @Option(names = "--arm", split = ",", paramLabel = "COLUMN", description = "The arm's column.")
@@ -61,6 +61,12 @@ public final class FileOptions {
 
   @Option(names = "--time", paramLabel = "COLUMN", description = "The time's column.")
   private @Nullable String time;
+
+  @Option(
+      names = "--retract",
+      paramLabel = "COLUMN",
+      description = "The column that is true where a row takes an earlier one back.")
+  private @Nullable String retract;
 
   @Option(names = "--key-value", paramLabel = "KEY", description = "One key for the whole file.")
   private @Nullable String keyValue;
@@ -164,6 +170,7 @@ public final class FileOptions {
     fields.put(Field.TRIALS, Stream.ofNullable(trials).toList());
     fields.put(Field.FAILURES, Stream.ofNullable(failures).toList());
     fields.put(Field.TIME, Stream.ofNullable(time).toList());
+    fields.put(Field.RETRACT, Stream.ofNullable(retract).toList());
     fields.values().removeIf(List::isEmpty);
     return fields;
   }

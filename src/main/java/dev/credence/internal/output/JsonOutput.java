@@ -12,6 +12,7 @@ import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Observation;
 import dev.credence.message.Reject;
+import dev.credence.message.Retraction;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.io.UncheckedIOException;
@@ -90,7 +91,10 @@ public final class JsonOutput {
   /** Encodes an event as Credence's own topics take it. */
   public static byte[] encode(Event event) {
     if (event instanceof Observation seen) {
-      return write(WHOLE, JsonShapes.ObservationShape.of(seen));
+      return write(WHOLE, JsonShapes.ObservationShape.of(seen, false));
+    }
+    if (event instanceof Retraction retraction) {
+      return write(WHOLE, JsonShapes.ObservationShape.of(retraction.observation(), true));
     }
     if (event instanceof ArmChange change) {
       return write(WHOLE, JsonShapes.ArmChangeShape.of(change));

@@ -86,25 +86,19 @@ final class JsonShapes {
       @Nullable Long successes,
       @Nullable Long trials,
       @Nullable String trialId,
-      @Nullable Instant time) {
-    static ObservationShape of(Observation seen) {
-      return seen.trials() == 1
-          ? new ObservationShape(
-              seen.key(),
-              seen.arm(),
-              seen.successes() == 1,
-              null,
-              null,
-              seen.trialId(),
-              seen.time())
-          : new ObservationShape(
-              seen.key(),
-              seen.arm(),
-              null,
-              seen.successes(),
-              seen.trials(),
-              seen.trialId(),
-              seen.time());
+      @Nullable Instant time,
+      boolean retract) {
+    static ObservationShape of(Observation seen, boolean retract) {
+      boolean single = seen.trials() == 1;
+      return new ObservationShape(
+          seen.key(),
+          seen.arm(),
+          single ? seen.successes() == 1 : null,
+          single ? null : seen.successes(),
+          single ? null : seen.trials(),
+          seen.trialId(),
+          seen.time(),
+          retract);
     }
   }
 

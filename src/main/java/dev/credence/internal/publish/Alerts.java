@@ -94,43 +94,40 @@ public final class Alerts {
         && !rule.isBreachedBy(belief.settled(), grid)) {
       return;
     }
-    if (AlertScreen.mayChange(rule, alert != null, belief)) {
-      Posterior posterior = belief.posterior(grid);
-      double probability = rule.probability(posterior);
-      if (rule.changes(alert != null, probability)) {
-        if (alert == null || hasRecovered(state, rule, alert, belief.settled())) {
-          Step totals = moment.totals();
-          report(
-              arm,
-              new Alert(
-                  state.key(),
-                  ArmState.visible(arm.name()),
-                  rule.name(),
-                  alert == null ? Alert.FIRING : Alert.RESOLVED,
-                  probability,
-                  Instant.ofEpochMilli(now),
-                  Instant.ofEpochMilli(totals.time()),
-                  totals.successes(),
-                  totals.trials(),
-                  posterior.mean(),
-                  belief.counts()));
-        } else if (rule.isBreachedBy(alert.recovery(), grid)) {
-          alert.restartRecovery();
-        }
-        return;
+    boolean corrected = alert != null && alert.takeCorrected();
+    Posterior posterior =
+        AlertScreen.mayChange(rule, alert != null, belief) ? belief.posterior(grid) : null;
+    if (posterior == null || !rule.changes(alert != null, rule.probability(posterior))) {
+      if (alert != null) {
+        alert.restartRecovery();
       }
-    }
-    if (alert != null) {
+    } else if (alert == null || hasRecovered(state, rule, alert, belief.settled(), corrected)) {
+      Step totals = moment.totals();
+      report(
+          arm,
+          new Alert(
+              state.key(),
+              ArmState.visible(arm.name()),
+              rule.name(),
+              alert == null ? Alert.FIRING : Alert.RESOLVED,
+              rule.probability(posterior),
+              Instant.ofEpochMilli(now),
+              Instant.ofEpochMilli(totals.time()),
+              totals.successes(),
+              totals.trials(),
+              posterior.mean(),
+              belief.counts()));
+    } else if (rule.isBreachedBy(alert.recovery(), grid)) {
       alert.restartRecovery();
     }
   }
 
   /** Returns true if the alert's probability has fallen because of trials, and not by fading. */
   private static boolean hasRecovered(
-      KeyState state, AlertRule rule, FiringAlert alert, Counts inUse) {
+      KeyState state, AlertRule rule, FiringAlert alert, Counts inUse, boolean corrected) {
     Grid grid = state.model().grid();
     if (state.model().memory().equals(Memory.ALL)
-        || (state.hasNewModel() && rule.isClearedBy(inUse, grid))) {
+        || ((corrected || state.hasNewModel()) && rule.isClearedBy(inUse, grid))) {
       return true;
     }
     // When a step begins badly and ends well, only the counts in use show that.

@@ -125,9 +125,12 @@ final class InputReader {
     Map<Field, List<String>> fields = fields(input.get("fields"), kind);
     if (!topic.equals(ownTopics.get(Topic.OBSERVATIONS))) {
       // A field that happens to be called "forget" in someone's clickstream must not delete counts,
-      // nor "set" pause an arm.
+      // nor "set" pause an arm, nor "retract" take a trial back.
       fields.putIfAbsent(Field.FORGET, List.of());
       fields.putIfAbsent(Field.SET, List.of());
+    }
+    if (!ownTopics.containsValue(topic)) {
+      fields.putIfAbsent(Field.RETRACT, List.of());
     }
     Mapping mapping =
         input.check(

@@ -21,6 +21,7 @@ import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
 import dev.credence.message.Ranking;
+import dev.credence.message.Retraction;
 import dev.credence.message.Reward;
 import java.time.Instant;
 import java.util.Comparator;
@@ -55,7 +56,7 @@ public final class Analysis {
     }
   }
 
-  /** Takes one observation, reward or forget. */
+  /** Takes one event, which is not a request. */
   public void add(Event event, EventSource source) {
     stages.add(event, source);
     if (event instanceof Reward reward
@@ -68,7 +69,10 @@ public final class Analysis {
     }
     if (event instanceof Forget) {
       rowByRow.add(event, source);
-    } else if (event instanceof Observation seen && seen.time() == null && seen.trialId() == null) {
+    } else if ((event instanceof Retraction retraction ? retraction.observation() : event)
+            instanceof Observation seen
+        && seen.time() == null
+        && seen.trialId() == null) {
       if (isJudgedRowByRow(seen.key())) {
         rowByRow.add(event, source);
         rowByRow.judge(seen.key(), ArmState.nameOf(seen.arm()));

@@ -10,6 +10,7 @@ import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.ingest.ForgetNotice;
 import dev.credence.internal.output.Rejects;
+import dev.credence.internal.timeline.Step;
 import dev.credence.message.BadInput;
 import dev.credence.message.Limits;
 import dev.credence.message.Observation;
@@ -24,7 +25,10 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
   public void add(Change.Delta delta) {
     ArmState arm = state.arm(delta.arm());
     if (arm == null) {
-      if (delta.evidence().trials() == 0 && delta.evidence().successes() > 0) {
+      if (delta.delays() != null
+          && !delta.delays().isEmpty()
+          && delta.evidence().trials() == 0
+          && delta.evidence().successes() > 0) {
         return; // These are rewards for trials that were rejected.
       }
       if (!delta.arm().isEmpty() && state.namedArms().size() >= Limits.ARMS) {
@@ -37,7 +41,7 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
       arm = new ArmState(delta.arm(), new Evidence(state.model().memory()));
       state.add(arm);
     }
-    if (arm.evidence().trials() + delta.evidence().trials() > Limits.TRIALS) {
+    if (Math.abs(arm.evidence().trials() + delta.evidence().trials()) > Limits.TRIALS) {
       reject(Reason.BAD_COUNT, "the total would pass the limit of 2^53 trials", delta);
     } else {
       state.count(
@@ -72,14 +76,17 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
   }
 
   private void reject(Reason reason, String message, Change.Delta delta) {
-    long trials = delta.evidence().trials();
-    long successes = Math.min(trials, delta.evidence().successes());
-    rejects.accept(
-        Rejects.of(
-            reason,
-            message,
+    Evidence counts = delta.evidence();
+    long sign = counts.trials() < 0 ? -1 : 1;
+    Step size = new Step(0, sign * counts.successes(), sign * counts.trials()).bounded();
+    Observation seen =
+        new Observation(
+            delta.key(),
+            ArmState.visible(delta.arm()),
+            size.successes(),
+            size.trials(),
             null,
-            new Observation(
-                delta.key(), ArmState.visible(delta.arm()), successes, trials, null, null)));
+            null);
+    rejects.accept(Rejects.of(reason, message, null, sign < 0 ? seen.retracted() : seen));
   }
 }

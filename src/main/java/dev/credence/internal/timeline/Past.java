@@ -17,21 +17,25 @@ public record Past(Step undated, List<Step> steps) {
     long successes = totals.successes();
     long trials = totals.trials();
     // A reward has its trial's time. But that trial may be undated, or have counted earlier as its
-    // time lay in the future.
-    long surplus = 0;
+    // time lay in the future. A retraction with no time of its own is dated after its observation.
+    // So what a step cannot hold passes to the one before it.
+    long spareSuccesses = 0;
+    long spareTrials = 0;
     for (int i = steps.size() - 1; i >= 0; i--) {
       Step step = steps.get(i);
-      long own = Math.min(step.trials(), step.successes() + surplus);
-      surplus += step.successes() - own;
-      if (own != step.successes()) {
-        steps.set(i, new Step(step.time(), own, step.trials()));
-      }
-      successes -= own;
-      trials -= step.trials();
+      Step own =
+          (spareSuccesses == 0 && spareTrials == 0
+                  ? step
+                  : step.plus(new Step(0, spareSuccesses, spareTrials)))
+              .bounded();
+      spareSuccesses += step.successes() - own.successes();
+      spareTrials += step.trials() - own.trials();
+      steps.set(i, own);
+      successes -= own.successes();
+      trials -= own.trials();
     }
     steps.removeIf(step -> step.trials() == 0);
     long time = Math.min(undatedAt, steps.isEmpty() ? totals.time() : steps.get(0).time());
-    return new Past(
-        new Step(time, Math.max(0, Math.min(successes, trials)), Math.max(0, trials)), steps);
+    return new Past(new Step(time, successes, trials).bounded(), steps);
   }
 }

@@ -44,13 +44,17 @@ public final class Timeline {
   }
 
   public void add(Step step, Resolution resolution, long clock) {
-    if (step.successes() == 0 && step.trials() == 0) {
+    if (step.isEmpty()) {
       return;
     }
     if (!isEmpty() && step.time() / resolution.finest() == time / resolution.finest()) {
       time = Math.max(time, step.time());
       successes += step.successes();
       trials += step.trials();
+      // A retraction has emptied the last step, so the one before it takes its place.
+      if (isEmpty()) {
+        replace(unmerged());
+      }
     } else {
       append(step);
       if (bytes() > FIRST_MERGE_BYTES + 2L * mergedBytes) {
@@ -60,6 +64,9 @@ public final class Timeline {
   }
 
   private void append(Step step) {
+    if (step.isEmpty()) {
+      return;
+    }
     if (!isEmpty()) {
       earlier =
           (earlier == null ? Packer.of(Format.TIMELINE) : earlier)
