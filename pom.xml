@@ -13,6 +13,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The embedded broker uses Kafka's internal API, so an upgrade needs the broker tests. -->
     <kafka.version>4.4.0</kafka.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.credence -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Parameters,picocli.CommandLine.Spec -XepOpt:NullAway:KnownInitializers=org.apache.kafka.streams.processor.api.Processor.init</errorprone>
     <excludedGroups>long</excludedGroups>
@@ -82,6 +83,54 @@
       <groupId>com.ethlo.time</groupId>
       <artifactId>itu</artifactId>
       <version>1.14.0</version>
+    </dependency>
+
+    <!-- The decoders: optional, as only an input of Avro or Protobuf needs them -->
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-compress</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.36.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <!-- Only its parser of .proto text is used, which needs none of the code generators. -->
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-schema-jvm</artifactId>
+      <version>7.2.2</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>javapoet</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.squareup</groupId>
+          <artifactId>kotlinpoet-jvm</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Wire needs a newer one than Javalin would bring. -->
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>2.3.20</version>
+      <optional>true</optional>
     </dependency>
 
     <!-- The application: optional, so that users of the library do not inherit them -->
@@ -159,6 +208,12 @@
     </dependency>
 
     <!-- Tests -->
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-api</artifactId>
+      <version>${debezium.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
@@ -414,12 +469,78 @@
         </plugins>
       </build>
     </profile>
-    <!-- Adds the fault tests that take minutes each. -->
+    <!-- Adds the tests that take minutes each, and the registry and the connector that two of them run. -->
     <profile>
       <id>long</id>
       <properties>
         <excludedGroups/>
       </properties>
+      <dependencies>
+        <dependency>
+          <!-- Debezium's own version of it does not run on these Kafka clients. -->
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>connect-runtime</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <!-- Its server is not started, and its Jetty would take the place of Javalin's. -->
+            <exclusion>
+              <groupId>org.eclipse.jetty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.eclipse.jetty.ee10</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>connect-api</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-embedded</artifactId>
+          <version>${debezium.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-connector-postgres</artifactId>
+          <version>${debezium.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.apicurio</groupId>
+                      <artifactId>apicurio-registry-app</artifactId>
+                      <version>2.3.1.Final</version>
+                      <type>tar.gz</type>
+                      <classifier>all</classifier>
+                      <outputDirectory>${project.build.directory}/apicurio</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

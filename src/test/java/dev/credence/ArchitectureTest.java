@@ -35,6 +35,8 @@ class ArchitectureTest {
           "internal.decision",
           "internal.publish",
           "internal.state",
+          "internal.fields",
+          "internal.schema",
           "internal.input",
           "internal.file",
           "internal.settings",

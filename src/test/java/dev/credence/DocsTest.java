@@ -92,7 +92,14 @@ class DocsTest {
       }
     }
     Map<String, String> environment =
-        Stream.of("KAFKA_SERVERS", "KAFKA_USER", "KAFKA_PASSWORD", "CREDENCE_TOKEN", "POD_IP")
+        Stream.of(
+                "KAFKA_SERVERS",
+                "KAFKA_USER",
+                "KAFKA_PASSWORD",
+                "CREDENCE_TOKEN",
+                "POD_IP",
+                "REGISTRY_USER",
+                "REGISTRY_PASSWORD")
             .collect(Collectors.toMap(name -> name, name -> "x"));
     assertThat(examples).isNotEmpty().allSatisfy(yaml -> Configuration.parse(yaml, environment));
   }

@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum Reason {
   /** The value is absent, is not JSON, has more after it, or repeats a field. */
   BAD_JSON,
+  /** The value does not fit its Avro or Protobuf schema, or that schema is unknown. */
+  BAD_RECORD,
   /** The bytes are not UTF-8 text. */
   BAD_ENCODING,
   /** A field that is needed is absent. */

@@ -79,6 +79,19 @@ final class Child implements AutoCloseable {
     return new Child(folder, command);
   }
 
+  static Child jar(Path folder, Path jar, String... options) {
+    return new Child(
+        folder,
+        onJava(
+            USUAL_HEAP,
+            Stream.concat(Stream.of(options), Stream.of("-jar", jar.toAbsolutePath().toString()))
+                .toList()));
+  }
+
+  static Child program(Path folder, List<String> command) {
+    return new Child(folder, command);
+  }
+
   /** Runs a class from the tests' class path. */
   static Child java(Path folder, String mainClass, List<String> arguments) {
     return new Child(

@@ -9,6 +9,7 @@ import dev.credence.message.Observation;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -64,7 +65,7 @@ class DashboardIT {
   void showsKeysAlertsAndRejectsLiveAndUsersTextAsText(@TempDir Path folder) {
     ChromeDriver browser = browser();
     String yaml =
-        "http: {token: s3cret}\nmodels: [{match: line, memory: adaptive, prior: {mean: 0.01, strength: 200}, levels: [{name: low, upTo: 0.01}, {name: high}], alerts: [{name: too-many, above: 0.02}]}]";
+        "inputs: [{topic: NAME.web, where: {type: view}}]\nhttp: {token: s3cret}\nmodels: [{match: line, memory: adaptive, prior: {mean: 0.01, strength: 200}, levels: [{name: low, upTo: 0.01}, {name: high}], alerts: [{name: too-many, above: 0.02}]}]";
     try (Bed bed = new Bed(folder, Brokers.shared(), yaml)) {
       browser.get(bed.start("one").printed("Dashboard"));
       awaitText(browser, "sign-in", "needs a token");
@@ -76,6 +77,11 @@ class DashboardIT {
       browser.findElement(By.id("token")).sendKeys("s3cret", Keys.ENTER);
       awaitText(browser, "empty", "curl http://127.0.0.1");
 
+      bed.sendTo(
+          bed.name + ".web",
+          0,
+          Collections.nCopies(1000, "{\"TYPE\":\"view\"}").toArray(String[]::new));
+      awaitText(browser, "warnings", ".web", "used none", "check --sample");
       bed.send(
           Observation.counted(MARKUP, 3, 1_000_000).withArm(MARKUP),
           Observation.counted(MARKUP, 30, 1_000_000).withArm("b"),

@@ -8,8 +8,11 @@ import dev.credence.internal.file.EventFile;
 import dev.credence.internal.file.EventSink;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.Mapping;
+import dev.credence.internal.input.Reading;
 import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.schema.DecoderTest;
+import dev.credence.internal.schema.TopicFormat;
 import dev.credence.internal.settings.BadSettings;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.message.BadInput;
@@ -41,7 +44,7 @@ public class FuzzIT {
       };
 
   @ParameterizedTest
-  @ValueSource(strings = {"Batches", "EventFiles", "SettingsFiles"})
+  @ValueSource(strings = {"Batches", "EventFiles", "SettingsFiles", "BinaryValues"})
   void findsNothingInAMinute(String target, @TempDir Path folder) throws IOException {
     Path corpus = Files.createDirectory(folder.resolve("corpus"));
     PathUtils.copyDirectory(Path.of("config"), corpus);
@@ -79,10 +82,13 @@ public class FuzzIT {
               .map(line -> line.getBytes(StandardCharsets.ISO_8859_1))
               .toList();
       for (EventKind kind : EventKind.values()) {
-        RecordReader batch = new RecordReader(List.of(Mapping.standard(kind)));
+        RecordReader batch =
+            new RecordReader(List.of(Mapping.standard(kind)), TopicFormat.STANDARD);
         batch.start(values, value -> value);
         for (byte[] value : values) {
-          Object read = attempt(() -> batch.next(null, value).get(0));
+          Reading reading = batch.next(null, value, name -> null);
+          BadInput fault = reading.fault();
+          Object read = fault == null ? reading.events().get(0) : fault.reason();
           assertThat(read).isEqualTo(attempt(() -> RecordReader.readOne(kind, value)));
           if (read instanceof Event event) {
             assertThat(RecordReader.readOne(kind, JsonOutput.encode(event))).isEqualTo(event);
@@ -105,11 +111,19 @@ public class FuzzIT {
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
       try {
-        new EventFile(Mapping.standard(EventKind.OBSERVATIONS), UTF_8, null, List.of())
+        new EventFile(Mapping.standard(EventKind.OBSERVATIONS), UTF_8, null, List.of(), false)
             .read(new ByteArrayInputStream(input), DISCARD);
       } catch (BadFile refusal) {
         assertThat(refusal).hasMessageStartingWith("line ");
       }
+    }
+  }
+
+  public static final class BinaryValues {
+    private BinaryValues() {}
+
+    public static void fuzzerTestOneInput(byte[] input) {
+      DecoderTest.fuzzerTestOneInput(input);
     }
   }
 

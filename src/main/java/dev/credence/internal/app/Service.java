@@ -10,6 +10,7 @@ import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.http.ApiServer;
 import dev.credence.internal.settings.BadSettings;
 import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.topology.InputWarnings;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Optional;
@@ -78,7 +79,12 @@ public final class Service {
     parts.open(
         () ->
             new Watchdog(
-                processing, group, () -> clients.hasLostTheBrokers(admin), state, notices));
+                processing,
+                new InputWarnings(processing.credence().activity(), settings.registry()),
+                group,
+                () -> clients.hasLostTheBrokers(admin),
+                state,
+                notices));
     parts.open(
         () ->
             new ApiServer(

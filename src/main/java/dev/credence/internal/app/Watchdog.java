@@ -3,6 +3,8 @@ package dev.credence.internal.app;
 import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.progress.RequestClock;
+import dev.credence.internal.topology.InputWarnings;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -31,16 +33,21 @@ final class Watchdog implements AutoCloseable {
   private final StateFolder state;
   private final Consumer<String> notices;
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private final InputWarnings warnings;
+  private List<String> warned = List.of();
+  private boolean registryWasDown;
   private long clockLead = clockLead();
 
   Watchdog(
       Processing processing,
+      InputWarnings warnings,
       GroupClients clients,
       BooleanSupplier brokersMoved,
       StateFolder state,
       Consumer<String> notices) {
     this.brokersMoved = brokersMoved;
     this.processing = processing;
+    this.warnings = warnings;
     this.clients = clients;
     this.state = state;
     this.notices = notices;
@@ -53,6 +60,7 @@ final class Watchdog implements AutoCloseable {
     try {
       state.checkWritable();
       checkClock();
+      checkInputs();
       if (state.isOutdated()) {
         restart(
             "The local stores have been out of touch for too long to be trusted; rebuilding them.");
@@ -79,6 +87,17 @@ final class Watchdog implements AutoCloseable {
               + Math.round(step / 1000.0)
               + " s; connecting to Kafka again.");
     }
+  }
+
+  private void checkInputs() {
+    List<String> now = warnings.all();
+    now.stream().filter(warning -> !warned.contains(warning)).forEach(notices);
+    warned = now;
+    boolean down = warnings.registryOutage().isPresent();
+    if (registryWasDown && !down) {
+      notices.accept("The schema registry answers again.");
+    }
+    registryWasDown = down;
   }
 
   private static long clockLead() {

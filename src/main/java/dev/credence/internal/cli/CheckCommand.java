@@ -20,12 +20,15 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "check", description = "Validate the settings, and show or verify what they need.")
 final class CheckCommand implements Callable<Integer> {
+  private static final int MOST_SAMPLED = 10_000;
+
   @Option(names = "--topology", description = "Describe the Kafka Streams topology.")
   private boolean topology;
 
@@ -34,6 +37,14 @@ final class CheckCommand implements Callable<Integer> {
 
   @Option(names = "--cluster", description = "Verify the topics and ACLs on the cluster.")
   private boolean verify;
+
+  @Option(
+      names = "--sample",
+      arity = "0..1",
+      fallbackValue = "10",
+      paramLabel = "N",
+      description = "Show what each input's last N records become (default: 10).")
+  private @Nullable Integer sample;
 
   @Mixin private ClusterOptions cluster;
 
@@ -63,6 +74,12 @@ final class CheckCommand implements Callable<Integer> {
       printNeeds(settings);
     }
     terminal.flush();
+    if (sample != null) {
+      if (sample < 1 || sample > MOST_SAMPLED) {
+        throw new IllegalArgumentException("--sample takes a number from 1 to " + MOST_SAMPLED);
+      }
+      new Sampler(settings, sample, terminal).run();
+    }
     return verify ? verify(settings) : 0;
   }
 

@@ -208,7 +208,9 @@ public final class Cluster {
         .forEach(
             need ->
                 notices.accept(
-                    "The input topic " + need.topic() + " does not exist yet; creating it."));
+                    "The input topic "
+                        + need.topic()
+                        + " does not exist yet; creating it, with no records. If its name is a typo, correct it in inputs."));
     new TopicCreator(settings, admin).create(needs, false);
     offsets.awaitLeaders(needs.stream().map(TopicPlan.Need::topic).toList());
   }

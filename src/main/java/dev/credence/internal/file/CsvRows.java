@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
-import dev.credence.internal.input.FieldValues;
+import dev.credence.internal.fields.FieldValues;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
 import java.util.Arrays;

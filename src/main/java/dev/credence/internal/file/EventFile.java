@@ -1,5 +1,7 @@
 package dev.credence.internal.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.credence.internal.input.Mapping;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
@@ -24,9 +26,14 @@ import org.jspecify.annotations.Nullable;
  * @param encoding of a file that has no byte-order mark
  * @param delimiter if absent, it is found with the header
  * @param columns the names of the columns of a file that has no header
+ * @param keyIsRow whether each row is its own key, named by its number among the rows of data
  */
 public record EventFile(
-    Mapping mapping, Charset encoding, @Nullable Character delimiter, List<String> columns) {
+    Mapping mapping,
+    Charset encoding,
+    @Nullable Character delimiter,
+    List<String> columns,
+    boolean keyIsRow) {
   /** Stands in for bytes that are not text, so that the error can name their line. */
   private static final char UNDECODABLE = '\uFFFF';
 
@@ -63,10 +70,15 @@ public record EventFile(
               + "; save it as CSV, or name its encoding with --encoding");
     }
     if (columns.isEmpty() && delimiter == null && JSON_START.matcher(sample).lookingAt()) {
-      new JsonFile(mapping, sink).read(text, sample);
+      new JsonFile(mapping, keyIsRow, sink).read(text, sample);
     } else {
-      new CsvFile(mapping, CsvHeader.find(this, sample), sink).read(text, sample);
+      new CsvFile(this, CsvHeader.find(this, sample), sink).read(text, sample);
     }
+  }
+
+  /** Returns what stands for a record's key in the row with this number, where rows are keys. */
+  static byte @Nullable [] rowKey(boolean keyIsRow, long row) {
+    return keyIsRow ? Long.toString(row).getBytes(UTF_8) : null;
   }
 
   static boolean isUndecodable(String text) {

@@ -3,11 +3,11 @@ package dev.credence.internal.file;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.credence.internal.fields.FieldValues;
+import dev.credence.internal.fields.JsonWalker;
+import dev.credence.internal.fields.Utf8;
 import dev.credence.internal.input.EventReader;
-import dev.credence.internal.input.FieldValues;
-import dev.credence.internal.input.JsonWalker;
 import dev.credence.internal.input.Mapping;
-import dev.credence.internal.input.Utf8;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Limits;
@@ -29,14 +29,17 @@ public final class JsonFile {
   /** Fields that were asked for by name, and that no event has had so far. */
   private final Set<String> unseen = new TreeSet<>();
 
+  private final boolean keyIsRow;
+  private long rows;
   private long lastLine;
   private final JsonWalker walker;
   private final EventReader reader;
   private final EventSink sink;
 
   /** Prepares to read by a mapping. */
-  public JsonFile(Mapping mapping, EventSink sink) {
-    values = new FieldValues(List.of(mapping), FieldValues.Dialect.JSON);
+  public JsonFile(Mapping mapping, boolean keyIsRow, EventSink sink) {
+    this.keyIsRow = keyIsRow;
+    values = Mapping.slotsFor(List.of(mapping), FieldValues.Dialect.JSON);
     walker = new JsonWalker(values);
     reader = new EventReader(mapping, values);
     this.sink = sink;
@@ -112,6 +115,7 @@ public final class JsonFile {
   }
 
   private void deliver(long line, Runnable fillCells) {
+    rows++;
     try {
       fillCells.run();
       lastLine = line;
@@ -119,7 +123,7 @@ public final class JsonFile {
         unseen.removeIf(
             source -> values.kind(values.sources.indexOf(source)) != FieldValues.Kind.ABSENT);
       }
-      Event event = reader.read(null);
+      Event event = reader.read(EventFile.rowKey(keyIsRow, rows));
       reader.probability().ifPresent(sink::chosenWith);
       sink.event(event, line);
     } catch (BadInput bad) {

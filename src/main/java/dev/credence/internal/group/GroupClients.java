@@ -28,6 +28,7 @@ public final class GroupClients extends DefaultKafkaClientSupplier {
   /** All the threads' polls together may take this share of the heap. */
   private static final double POLLS_HEAP_SHARE = 1.0 / 16;
 
+  private final Configuration settings;
   private final Positions positions;
   private final PositionLog log;
   private final LiveTopics topics;
@@ -47,6 +48,7 @@ public final class GroupClients extends DefaultKafkaClientSupplier {
       Consumer<String> notices) {
     admins.add(admin);
     Offsets offsets = new Offsets(admin, settings.name());
+    this.settings = settings;
     this.positions = positions;
     log = new PositionLog(settings, offsets);
     topics = new LiveTopics(settings, offsets, positions.stateTopics(), notices);
@@ -111,7 +113,8 @@ public final class GroupClients extends DefaultKafkaClientSupplier {
                 positions
                     .offset(Position.Kind.ANSWERED, partition, requireNonNull(own.get(partition)))
                     .orElse(0));
-    return new InputConsumer(config, pollBytes, topics, own, resumption, batches);
+    return new InputConsumer(
+        config, pollBytes, topics, own, resumption, new SchemaGate(settings), batches);
   }
 
   @Override

@@ -37,6 +37,10 @@ final class InputConsumer extends BoundedConsumer {
 
   private final Resumption resumption;
   private final PollBatches batches;
+  private final SchemaGate schemas;
+
+  /** The partitions that this consumer has paused for the present poll, and Streams has not. */
+  private final Set<TopicPartition> pausedHere = new HashSet<>();
 
   /**
    * The moves that Streams has not yet been told of. It takes no record for a task that is being
@@ -52,8 +56,10 @@ final class InputConsumer extends BoundedConsumer {
       LiveTopics topics,
       Map<TopicPartition, Uuid> own,
       Resumption resumption,
+      SchemaGate schemas,
       PollBatches batches) {
     super(config, mostBytes);
+    this.schemas = schemas;
     this.topics = topics;
     this.own = own;
     this.resumption = resumption;
@@ -70,7 +76,7 @@ final class InputConsumer extends BoundedConsumer {
       }
     }
     try {
-      ConsumerRecords<byte[], byte[]> polled = super.poll(timeout);
+      ConsumerRecords<byte[], byte[]> polled = schemas.pass(pollUnheld(timeout), this::seek);
       // The consumer can pass to a new topic of the same name only after it has looked it up.
       boolean inDoubt =
           takeMetadataArrived()
@@ -83,6 +89,27 @@ final class InputConsumer extends BoundedConsumer {
       skip(e);
     }
     return ConsumerRecords.empty();
+  }
+
+  /**
+   * Streams pauses and resumes partitions for reasons of its own, so a partition is held for one
+   * poll at a time.
+   */
+  private ConsumerRecords<byte[], byte[]> pollUnheld(Duration timeout) {
+    Set<TopicPartition> held = schemas.held();
+    if (held.isEmpty()) {
+      return super.poll(timeout);
+    }
+    held.stream()
+        .filter(partition -> assignment().contains(partition) && !paused().contains(partition))
+        .forEach(pausedHere::add);
+    pause(pausedHere);
+    try {
+      return super.poll(timeout);
+    } finally {
+      resume(pausedHere);
+      pausedHere.clear();
+    }
   }
 
   /** Streams calls this when it revives a task that has no committed offsets. */
@@ -213,6 +240,7 @@ final class InputConsumer extends BoundedConsumer {
     } finally {
       own.keySet().removeAll(partitions);
       moves.keySet().removeAll(partitions);
+      pausedHere.removeAll(partitions);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.topology.CredenceTopology;
+import dev.credence.internal.topology.InputWarnings;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.RoutesConfig;
@@ -40,7 +41,8 @@ public final class ApiServer implements AutoCloseable {
     writer = new KafkaWriter(settings, instanceId);
     rejects = new RecentRejects(settings);
     Router router = new Router(settings, credence.queries(streams));
-    Monitoring monitoring = new Monitoring(streams, credence.activity(), admin, group);
+    InputWarnings warnings = new InputWarnings(credence.activity(), settings.registry());
+    Monitoring monitoring = new Monitoring(streams, warnings, admin, group);
     server =
         Javalin.create(
             config -> {
@@ -57,6 +59,11 @@ public final class ApiServer implements AutoCloseable {
                   new Reads(settings, router),
                   new Writes(settings, router, writer, monitoring.httpDecisions()),
                   rejects);
+              config.routes.get(
+                  "/v1/warnings",
+                  context ->
+                      Json.reply(
+                          context, Json.bytes(Json.object().putPOJO("warnings", warnings.all()))));
               routeOthers(config.routes, monitoring, router);
               routeFailures(config.routes);
             });

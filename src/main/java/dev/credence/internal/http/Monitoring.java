@@ -4,6 +4,8 @@ import dev.credence.internal.client.Futures;
 import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.group.Stalls;
 import dev.credence.internal.topology.Activity;
+import dev.credence.internal.topology.InputUse;
+import dev.credence.internal.topology.InputWarnings;
 import dev.credence.message.Reason;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Counter;
@@ -26,7 +28,8 @@ final class Monitoring {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  Monitoring(KafkaStreams streams, Activity activity, Admin admin, GroupClients group) {
+  Monitoring(KafkaStreams streams, InputWarnings warnings, Admin admin, GroupClients group) {
+    Activity activity = warnings.activity();
     stalls = group.stalls();
     this.streams = streams;
     this.admin = admin;
@@ -68,6 +71,15 @@ final class Monitoring {
         .register(registry);
     Gauge.builder("credence.held.inputs", () -> group.assignments().held().size())
         .description("Inputs that are not being read, because some instance does not have them")
+        .register(registry);
+    for (InputUse input : activity.inputs()) {
+      Gauge.builder("credence.input.unused", () -> input.warning().isPresent() ? 1 : 0)
+          .tags("topic", input.topic(), "input", String.valueOf(input.number()))
+          .description("1 if the input has read 1,000 records and used none")
+          .register(registry);
+    }
+    Gauge.builder("credence.registry.waiting", () -> warnings.registryOutage().isPresent() ? 1 : 0)
+        .description("1 while records wait for the schema registry")
         .register(registry);
     new JvmMemoryMetrics().bindTo(registry);
   }

@@ -54,7 +54,7 @@ record Writes(Configuration settings, Router router, KafkaWriter writer, Counter
     if (body.length == 0) {
       throw new Problem(HttpStatus.BAD_REQUEST, "the body is empty");
     }
-    new JsonFile(Mapping.standard(kind), sink).read(body);
+    new JsonFile(Mapping.standard(kind), false, sink).read(body);
     return events;
   }
 

@@ -2,11 +2,13 @@ package dev.credence.internal.input;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.fields.FieldValues;
 import dev.credence.message.ArmChange;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,18 +22,14 @@ final class ArmChangeReader {
   private final int object;
   private final Map<String, Integer> slots = new HashMap<>();
 
-  ArmChangeReader(Mapping mapping, FieldValues values) {
-    this.values = values;
-    object =
-        mapping.sources(Field.SET).stream()
-            .mapToInt(values.sources::indexOf)
-            .findFirst()
-            .orElse(FieldValues.BARE);
+  ArmChangeReader(Mapping mapping, MappedFields fields) {
+    values = fields.values;
+    object = Arrays.stream(fields.slotsOf(Field.SET)).findFirst().orElse(FieldValues.BARE);
     SETTINGS.forEach(
         setting ->
             mapping
-                .sourcesInSet(setting)
-                .forEach(source -> slots.put(setting, values.sources.indexOf(source))));
+                .sourcesIn(Field.SET, "/" + setting)
+                .forEach(source -> slots.put(setting, fields.slotOf(source))));
   }
 
   /**
@@ -48,7 +46,7 @@ final class ArmChangeReader {
   }
 
   ArmChange read(String key, String arm, @Nullable Instant time) {
-    if (SETTINGS.stream().filter(this::has).count() < values.fieldsIn(object)) {
+    if (SETTINGS.stream().filter(this::has).count() < values.size(object)) {
       throw new BadInput(Reason.BAD_FIELD, "set has a field that is not paused, payoff or share");
     }
     Boolean paused = has("paused") ? Outcomes.STANDARD.find(text("paused")) : null;
@@ -76,7 +74,9 @@ final class ArmChangeReader {
   }
 
   private boolean has(String setting) {
-    return values.kind(slot(setting)) != FieldValues.Kind.ABSENT;
+    // Protobuf leaves out a zero, which cannot be told from a setting that was not meant.
+    return values.kind(slot(setting)) != FieldValues.Kind.ABSENT
+        && (setting.equals("paused") || !values.isOmitted(slot(setting)));
   }
 
   private String text(String setting) {

@@ -32,9 +32,17 @@ public enum Field {
     return label;
   }
 
-  /** Returns true if several fields may be joined with "/" to make this one. */
-  public boolean isName() {
-    return this == KEY || this == ARM || this == TRIAL_ID || this == ID || this == STICKY_KEY;
+  /**
+   * Returns true if several fields may be joined to make this one: a name with "/", and a time with
+   * a space.
+   */
+  public boolean canBeJoined() {
+    return this == TIME
+        || this == KEY
+        || this == ARM
+        || this == TRIAL_ID
+        || this == ID
+        || this == STICKY_KEY;
   }
 
   /**

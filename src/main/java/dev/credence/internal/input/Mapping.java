@@ -1,12 +1,16 @@
 package dev.credence.internal.input;
 
-import com.fasterxml.jackson.core.JsonPointer;
+import dev.credence.internal.fields.FieldValues;
+import dev.credence.internal.fields.Place;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,8 @@ public record Mapping(
     @Nullable Boolean outcome,
     Outcomes outcomes,
     Times times,
+    WholeNumbers numbers,
+    Layout layout,
     List<String> trialsArm) {
   private static final Set<Field> COUNTS =
       EnumSet.of(Field.SUCCESSES, Field.TRIALS, Field.FAILURES);
@@ -55,12 +61,72 @@ public record Mapping(
   /** Returns the mapping of Credence's own topics, where every field goes by its name. */
   public static Mapping standard(EventKind kind) {
     return new Mapping(
-        kind, Map.of(), Map.of(), null, null, Outcomes.STANDARD, Times.STANDARD, List.of());
+        kind,
+        Map.of(),
+        Map.of(),
+        null,
+        null,
+        Outcomes.STANDARD,
+        Times.STANDARD,
+        WholeNumbers.STANDARD,
+        Layout.PLAIN,
+        List.of());
   }
 
   /** Returns a copy for rewards whose trials have their arm in these sources. */
   public Mapping withTrialsArm(List<String> sources) {
-    return new Mapping(kind, where, fields, key, outcome, outcomes, times, sources);
+    return new Mapping(
+        kind, where, fields, key, outcome, outcomes, times, numbers, layout, sources);
+  }
+
+  /** Returns a copy that reads the row at a pointer in one of Debezium's changes. */
+  Mapping inRow(String pointer) {
+    return new Mapping(
+        kind,
+        where,
+        fields,
+        key,
+        outcome,
+        outcomes,
+        times.withDayNumbers(),
+        numbers,
+        layout.inRow(pointer),
+        trialsArm);
+  }
+
+  /** Returns the slots that some mappings read. */
+  public static FieldValues slotsFor(List<Mapping> mappings, FieldValues.Dialect dialect) {
+    FieldValues values =
+        new FieldValues(
+            mappings.stream().flatMap(Mapping::located).toList(),
+            dialect,
+            mappings.stream().anyMatch(mapping -> mapping.kind == EventKind.REQUESTS));
+    mappings.stream()
+        .filter(mapping -> mapping.layout.debezium())
+        .flatMap(Mapping::located)
+        .filter(source -> !source.startsWith(FieldValues.HEADER))
+        .distinct()
+        .forEach(source -> values.alsoWithin(ChangeReader.CONNECT_WRAPPER, source));
+    return values;
+  }
+
+  /** Returns every place in a record that this reads. */
+  private Stream<String> located() {
+    if (layout.debezium()) {
+      return Stream.of(
+              ChangeReader.SOURCES.stream(),
+              inRow(ChangeReader.BEFORE).located(),
+              inRow(ChangeReader.AFTER).located())
+          .flatMap(sources -> sources);
+    }
+    List<String> all = new ArrayList<>(where.keySet());
+    all.addAll(trialsArm);
+    Optional.ofNullable(layout.each()).ifPresent(all::add);
+    kind.fields().forEach(field -> all.addAll(sources(field)));
+    ArmChangeReader.SETTINGS.forEach(setting -> all.addAll(sourcesIn(Field.SET, "/" + setting)));
+    Stream.of(Field.ARMS, Field.EXCLUDE)
+        .forEach(list -> all.addAll(sourcesIn(list, Place.EACH_ITEM)));
+    return all.stream().map(layout::locate);
   }
 
   /** Returns where a field is read from. A default gives way to whatever was set in its place. */
@@ -81,16 +147,10 @@ public record Mapping(
         field, displaced || !kind.fields().contains(field) ? List.of() : List.of(field.label()));
   }
 
-  /** Returns where one of an arm's settings is read from, within {@link Field#SET}. */
-  List<String> sourcesInSet(String setting) {
-    return sources(Field.SET).stream()
-        .map(
-            source ->
-                (source.startsWith("/")
-                        ? source
-                        : JsonPointer.empty().appendProperty(source).toString())
-                    + "/"
-                    + setting)
+  /** Returns the sources that lie one step inside a field. */
+  List<String> sourcesIn(Field field, String step) {
+    return sources(field).stream()
+        .map(source -> (Layout.isInItem(source) ? source : Place.pointer(source)) + step)
         .toList();
   }
 

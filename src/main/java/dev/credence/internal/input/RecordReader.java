@@ -1,50 +1,53 @@
 package dev.credence.internal.input;
 
-import com.fasterxml.jackson.core.JsonParser;
+import dev.credence.internal.fields.FieldValues;
+import dev.credence.internal.fields.RecordText;
+import dev.credence.internal.schema.TopicFormat;
+import dev.credence.internal.schema.ValueDecoder;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
-import dev.credence.message.Limits;
-import dev.credence.message.Reason;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the records of one topic into events, by all the mappings that share it. Not thread-safe.
- *
- * <p>Starting a parser costs more than parsing a small event, so one parser runs over a whole
- * batch. A value counts only if that parser found it to end where the record does. Any other is
- * parsed again on its own, so a broken record can neither swallow nor spoil its neighbours.
  */
 public final class RecordReader {
-  private static final byte[] NO_BYTES = {};
-
   /** Making a reader costs far more than reading one value with it. */
   private static final ThreadLocal<Map<EventKind, RecordReader>> STANDARD =
       ThreadLocal.withInitial(() -> new EnumMap<>(EventKind.class));
 
-  private final List<EventReader> readers;
-  private final JsonWalker walker;
-  private final List<Event> events = new ArrayList<>();
+  /** Gives the value of a record's last header with a name. */
+  public interface Headers {
+    byte @Nullable [] last(String name);
+  }
 
-  private byte[] batch = NO_BYTES;
-  private int length;
-  private int position;
-  private boolean allAscii;
-  private @Nullable JsonParser parser;
-  private int parserStart;
+  final MappingReader[] readers;
+  final ValueDecoder decoder;
+  private final TopicFormat format;
+  private final FieldValues values;
+  private final int[] headerSlots;
+  private final Reading reading = new Reading();
+  private final boolean[] used;
 
   /** Creates a reader with no batch. */
-  public RecordReader(List<Mapping> mappings) {
-    FieldValues values = new FieldValues(mappings, FieldValues.Dialect.JSON);
-    readers = mappings.stream().map(mapping -> new EventReader(mapping, values)).toList();
-    walker = new JsonWalker(values);
+  public RecordReader(List<Mapping> mappings, TopicFormat format) {
+    this.format = format;
+    values = Mapping.slotsFor(mappings, FieldValues.Dialect.JSON);
+    readers =
+        mappings.stream()
+            .map(mapping -> MappingReader.of(mapping, values))
+            .toArray(MappingReader[]::new);
+    decoder = new ValueDecoder(format, values);
+    headerSlots =
+        IntStream.range(0, values.sources.size())
+            .filter(slot -> values.sources.get(slot).startsWith(FieldValues.HEADER))
+            .toArray();
+    used = new boolean[readers.length];
   }
 
   /** Reads a single value of Credence's own form, or throws {@link BadInput}. */
@@ -52,105 +55,57 @@ public final class RecordReader {
     RecordReader reader =
         STANDARD
             .get()
-            .computeIfAbsent(kind, unused -> new RecordReader(List.of(Mapping.standard(kind))));
-    reader.walkAlone(value);
-    return reader.readers.get(0).read(null);
+            .computeIfAbsent(
+                kind,
+                unused -> new RecordReader(List.of(Mapping.standard(kind)), TopicFormat.STANDARD));
+    reader.decoder.alone(value);
+    reader.reading.events.clear();
+    reader.readers[0].read(null, reader.reading);
+    return reader.reading.events.get(0);
   }
 
   /** Starts a batch. Then call {@link #next} once for each of its records, in order. */
   public <R> void start(List<R> records, Function<R, byte @Nullable []> valueOf) {
-    closeParser();
-    length = 0;
-    position = 0;
-    for (R record : records) {
-      append(batched(valueOf.apply(record)));
-    }
-    allAscii = Utf8.isAscii(batch, length);
+    decoder.start(records, valueOf);
   }
 
-  /** A value that is past the limit is refused unread, so it is not copied either. */
-  private static byte[] batched(byte @Nullable [] value) {
-    return value == null || value.length > Limits.VALUE_BYTES ? NO_BYTES : value;
-  }
-
-  private void append(byte[] value) {
-    if (length + value.length >= batch.length) {
-      batch = Arrays.copyOf(batch, 2 * (length + value.length + 1));
-    }
-    System.arraycopy(value, 0, batch, length, value.length);
-    length += value.length;
-    batch[length++] = '\n';
-  }
-
-  /**
-   * Returns the next record's events, one for each mapping that selects it. The list is reused.
-   *
-   * @throws BadInput if the record cannot be used; the batch goes on with the next
-   */
-  public List<Event> next(byte @Nullable [] key, byte @Nullable [] value) {
-    int start = position;
-    position += batched(value).length + 1;
-    if (value == null || !walkInBatch(value, start)) {
-      closeParser();
-      walkAlone(value);
-    }
-    events.clear();
-
-    for (int i = 0; i < readers.size(); i++) {
-      if (readers.get(i).selects()) {
-        events.add(readers.get(i).read(key));
-      }
-    }
-    return events;
-  }
-
-  private boolean walkInBatch(byte[] value, int start) {
+  public Reading next(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
+    reading.events.clear();
+    reading.fault = null;
     try {
-      check(value);
-      if (parser == null) {
-        parser = JsonWalker.FACTORY.createParser(batch, start, length - start);
-        parserStart = start;
+      if (value != null || !format.skipsTombstones()) {
+        decoder.next(value);
+        fill(headers);
+        // Where the value has a schema, so has the key, and its bytes are no name.
+        map(format.isFramed(value) && format.isFramed(key) ? null : key);
       }
-      parser.nextToken();
-      walker.walk(parser);
-      long end = parserStart + parser.currentLocation().getByteOffset();
-      while (end < position && isSpace(batch[(int) end])) {
-        end++;
+    } catch (BadInput bad) {
+      reading.events.clear();
+      reading.fault = bad;
+    }
+    return reading;
+  }
+
+  private void fill(Headers headers) {
+    for (int slot : headerSlots) {
+      String name = values.sources.get(slot).substring(FieldValues.HEADER.length());
+      byte[] header = headers.last(name);
+      if (header != null) {
+        values.set(slot, RecordText.of(header, "the header " + name));
       }
-      return end == position;
-    } catch (IOException | BadInput e) {
-      return false;
     }
   }
 
-  private void walkAlone(byte @Nullable [] value) {
-    if (value == null) {
-      throw new BadInput(Reason.BAD_JSON, "the record has no value");
-    }
-    check(value);
-    walker.walkOnly(() -> JsonWalker.FACTORY.createParser(value));
-  }
-
-  private void check(byte[] value) {
-    if (value.length > Limits.VALUE_BYTES) {
-      throw new BadInput(
-          Reason.TOO_LARGE,
-          "the value has %d bytes; the limit is %d".formatted(value.length, Limits.VALUE_BYTES));
-    }
-    if (!allAscii && !Utf8.isAscii(value, value.length)) {
-      Utf8.decode(value, "the value");
+  private void map(byte @Nullable [] key) {
+    for (int i = 0; i < readers.length; i++) {
+      int before = reading.events.size();
+      readers[i].read(key, reading);
+      used[i] |= reading.events.size() > before;
     }
   }
 
-  private static boolean isSpace(byte character) {
-    return character == '\n' || character == ' ' || character == '\r' || character == '\t';
-  }
-
-  private void closeParser() {
-    try (JsonParser finished = parser) {
-      parser = null;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** Returns true if the mapping at this place in the list has made an event. */
+  public boolean hasUsed(int mapping) {
+    return used[mapping];
   }
 }

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -55,6 +56,16 @@ public final class Times {
   private static final DateTimeFormatter LOOSE =
       formatter("uuuu[-][/]M[-][/]d[['T'][ ]H:mm[:ss]", true);
 
+  /** Dates as reports write them, such as "Mon, Mar 2, 2026" and "March 2026". */
+  private static final DateTimeFormatter IN_WORDS =
+      formatter("[EEE, ][MMMM][MMM] [d, ]uuuu", false);
+
+  private static final DateTimeFormatter MONTH = formatter("uuuu-MM", false);
+
+  /** Debezium gives a date as its number of days since 1970. */
+  private static final long MOST_DAYS = 100_000;
+
+  private final boolean dayNumbers;
   private final @Nullable DateTimeFormatter pattern;
   private final ZoneId zone;
 
@@ -73,6 +84,7 @@ public final class Times {
 
   private Times(@Nullable String pattern, String zone, @Nullable Instant latestInFile) {
     this.latestInFile = latestInFile;
+    dayNumbers = false;
     try {
       this.zone = ZoneId.of(zone);
     } catch (DateTimeException e) {
@@ -83,6 +95,18 @@ public final class Times {
           e);
     }
     this.pattern = pattern == null ? null : formatter(pattern, false);
+  }
+
+  private Times(Times other) {
+    pattern = other.pattern;
+    zone = other.zone;
+    latestInFile = other.latestInFile;
+    dayNumbers = true;
+  }
+
+  /** Returns a reader that takes a small number for a date. */
+  Times withDayNumbers() {
+    return new Times(this);
   }
 
   private static DateTimeFormatter formatter(String pattern, boolean withTail) {
@@ -106,6 +130,27 @@ public final class Times {
     } catch (DateTimeException | NumberFormatException e) {
       throw bad(text, advice(text));
     }
+    return checked(time, text);
+  }
+
+  /**
+   * Reads a number as its digits would be read. Most are milliseconds, which need none of that
+   * work.
+   */
+  Instant read(long number) {
+    return pattern == null
+            && latestInFile == null
+            && number >= (long) FIRST_MILLISECONDS
+            && number < (long) FIRST_MICROSECONDS
+        ? Instant.ofEpochMilli(number)
+        : read(Long.toString(number));
+  }
+
+  Instant read(Instant stated) {
+    return stated.isBefore(Instant.EPOCH) ? checked(stated, stated.toString()) : stated;
+  }
+
+  private Instant checked(Instant time, String text) {
     if (time.isBefore(Instant.EPOCH)) {
       throw bad(text, "is before 1970");
     }
@@ -146,6 +191,9 @@ public final class Times {
             && text.indexOf('e') < 0
             && text.indexOf('E') < 0;
     double number = whole ? (double) Long.parseLong(text) : Double.parseDouble(text);
+    if (dayNumbers && whole && Math.abs(number) < MOST_DAYS) {
+      return LocalDate.ofEpochDay((long) number).atStartOfDay(zone).toInstant();
+    }
     double millis =
         number < FIRST_MILLISECONDS
             ? number * 1e3
@@ -167,6 +215,10 @@ public final class Times {
   }
 
   private Instant iso(String text) {
+    if (Character.isLetter(text.charAt(0))
+        || (text.length() == "2026-03".length() && text.charAt(4) == '-')) {
+      return parse(Character.isLetter(text.charAt(0)) ? IN_WORDS : MONTH, text);
+    }
     DateTime time;
     try {
       time = ITU.parseLenient(text);
@@ -195,10 +247,19 @@ public final class Times {
     }
     ZoneId stated = parsed.query(TemporalQueries.zone());
     return ZonedDateTime.of(
-            LocalDate.from(parsed),
+            dateOf(parsed),
             requireNonNullElse(timeOfDay, LocalTime.MIDNIGHT),
             requireNonNullElse(stated, text.endsWith("UTC") ? ZoneOffset.UTC : zone))
         .toInstant();
+  }
+
+  /** A month with no day starts on its first. */
+  private static LocalDate dateOf(TemporalAccessor parsed) {
+    boolean hasDay =
+        parsed.isSupported(ChronoField.DAY_OF_MONTH)
+            || parsed.isSupported(ChronoField.DAY_OF_YEAR)
+            || parsed.isSupported(ChronoField.DAY_OF_WEEK);
+    return hasDay ? LocalDate.from(parsed) : YearMonth.from(parsed).atDay(1);
   }
 
   private static BadInput bad(String text, String problem) {

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.credence.internal.file.EventFile;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.Field;
+import dev.credence.internal.input.Layout;
 import dev.credence.internal.input.Mapping;
 import dev.credence.internal.input.Outcomes;
 import dev.credence.internal.input.Times;
+import dev.credence.internal.input.WholeNumbers;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -59,8 +61,12 @@ public final class FileOptions {
       description = "The trial id's column.")
   private List<String> trialId = List.of();
 
-  @Option(names = "--time", paramLabel = "COLUMN", description = "The time's column.")
-  private @Nullable String time;
+  @Option(
+      names = "--time",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "The time's column; several, such as Date,Time, are joined with a space.")
+  private List<String> time = List.of();
 
   @Option(
       names = "--retract",
@@ -70,6 +76,21 @@ public final class FileOptions {
 
   @Option(names = "--key-value", paramLabel = "KEY", description = "One key for the whole file.")
   private @Nullable String keyValue;
+
+  @Option(names = "--key-row", description = "Each row is its own key, named by its number from 1.")
+  private boolean keyRow;
+
+  @Option(
+      names = "--blank",
+      paramLabel = "zero",
+      description = "Read a count that is left blank as zero.")
+  private @Nullable String blank;
+
+  @Option(
+      names = "--thousands",
+      paramLabel = "CHAR",
+      description = "The mark between groups of digits, where 9,000 or 9.000 could be nine.")
+  private @Nullable Character thousands;
 
   @Option(
       names = "--true-when",
@@ -148,6 +169,10 @@ public final class FileOptions {
       Map<Field, List<String>> fields,
       @Nullable String constantKey,
       List<String> names) {
+    boolean keyIsRow = keyRow && kind == EventKind.OBSERVATIONS;
+    if (keyIsRow && (fields.put(Field.KEY, List.of()) != null || constantKey != null)) {
+      throw new IllegalArgumentException("give only one of --key, --key-value and --key-row");
+    }
     Mapping mapping =
         new Mapping(
             kind,
@@ -157,9 +182,22 @@ public final class FileOptions {
             null,
             new Outcomes(trueWhen, falseWhen),
             Times.inFile(timeFormat, timeZone, Instant.now()),
+            numbers(),
+            Layout.PLAIN,
             kind == EventKind.REWARDS ? arm : List.of());
     return new EventFile(
-        mapping, encoding, delimiter(), names.stream().map(String::strip).toList());
+        mapping, encoding, delimiter(), names.stream().map(String::strip).toList(), keyIsRow);
+  }
+
+  private WholeNumbers numbers() {
+    if (blank != null && !blank.equalsIgnoreCase("zero") && !blank.equals("0")) {
+      throw new IllegalArgumentException("--blank takes only \"zero\"");
+    }
+    if (thousands != null && ",.' ".indexOf(thousands) < 0) {
+      throw new IllegalArgumentException(
+          "--thousands takes a comma, a dot, an apostrophe or a space");
+    }
+    return new WholeNumbers(blank != null, thousands);
   }
 
   private Map<Field, List<String>> fields() {
@@ -169,7 +207,7 @@ public final class FileOptions {
     fields.put(Field.SUCCESSES, Stream.ofNullable(successes).toList());
     fields.put(Field.TRIALS, Stream.ofNullable(trials).toList());
     fields.put(Field.FAILURES, Stream.ofNullable(failures).toList());
-    fields.put(Field.TIME, Stream.ofNullable(time).toList());
+    fields.put(Field.TIME, time);
     fields.put(Field.RETRACT, Stream.ofNullable(retract).toList());
     fields.values().removeIf(List::isEmpty);
     return fields;

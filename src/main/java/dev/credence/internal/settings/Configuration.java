@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.Mapping;
 import dev.credence.internal.model.Rules;
+import dev.credence.internal.schema.BinarySchema;
+import dev.credence.internal.schema.Registry;
+import dev.credence.internal.schema.TopicFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Reader;
@@ -38,6 +41,7 @@ public record Configuration(
     int partitions,
     Topics topics,
     Http http,
+    @Nullable Registry registry,
     List<Input> inputs,
     Rules rules) {
 
@@ -128,6 +132,17 @@ public record Configuration(
                 Collectors.mapping(Input::mapping, Collectors.toList())));
   }
 
+  /** Returns how the values of a topic that is read are written. */
+  public TopicFormat formatOf(String topic) {
+    BinarySchema schema =
+        inputs.stream()
+            .filter(input -> input.topic().equals(topic))
+            .findFirst()
+            .map(Input::schema)
+            .orElse(null);
+    return new TopicFormat(registry, schema, !topics.names().containsValue(topic));
+  }
+
   /**
    * Returns the topics whose records can change a count: all inputs but those of requests alone.
    */
@@ -166,12 +181,13 @@ public record Configuration(
     Map<String, String> changed = new HashMap<>(kafka);
     changed.put("bootstrap.servers", servers);
     return new Configuration(
-        name, Map.copyOf(changed), dataDir, partitions, topics, http, inputs, rules);
+        name, Map.copyOf(changed), dataDir, partitions, topics, http, registry, inputs, rules);
   }
 
   /** Returns a copy that keeps its files in another folder. */
   public Configuration withDataDir(Path folder) {
-    return new Configuration(name, kafka, folder, partitions, topics, http, inputs, rules);
+    return new Configuration(
+        name, kafka, folder, partitions, topics, http, registry, inputs, rules);
   }
 
   /** Returns a copy that serves HTTP on another port; 0 takes any free one. */
@@ -183,6 +199,7 @@ public record Configuration(
         partitions,
         topics,
         new Http(http.host, port, http.token, http.advertise),
+        registry,
         inputs,
         rules);
   }

@@ -2,14 +2,20 @@ package dev.credence.internal.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.Field;
+import dev.credence.internal.input.Layout;
 import dev.credence.internal.input.Mapping;
 import dev.credence.internal.input.Outcomes;
 import dev.credence.internal.input.Times;
+import dev.credence.internal.input.WholeNumbers;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
+import dev.credence.internal.schema.BinarySchema;
 import dev.credence.message.Limits;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -21,6 +27,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code inputs}, and adds Credence's own three topics to them. */
 final class InputReader {
@@ -42,6 +50,14 @@ final class InputReader {
                       && other.fromLatest() != input.fromLatest())) {
         throw item.get("from").bad("inputs that share a topic must have the same from");
       }
+      if (list.items().stream()
+          .anyMatch(
+              other ->
+                  other.get("topic").optional(Setting::text).orElse("").equals(input.topic())
+                      && !schemaOf(other).equals(schemaOf(item)))) {
+        throw item.get("schema")
+            .bad("inputs that share a topic must have the same schema and message");
+      }
       inputs.add(input);
     }
     List<String> trialsArm = armOfTrials(inputs);
@@ -50,12 +66,15 @@ final class InputReader {
             input.mapping().kind() == EventKind.REWARDS
                     && !input.mapping().fields().containsKey(Field.ARM)
                 ? new Input(
-                    input.topic(), input.fromLatest(), input.mapping().withTrialsArm(trialsArm))
+                    input.topic(),
+                    input.fromLatest(),
+                    input.mapping().withTrialsArm(trialsArm),
+                    input.schema())
                 : input);
     for (EventKind kind : EventKind.values()) {
       String topic = requireNonNull(ownTopics.get(Topic.of(kind)));
       if (inputs.stream().noneMatch(input -> input.topic().equals(topic))) {
-        inputs.add(new Input(topic, false, Mapping.standard(kind)));
+        inputs.add(new Input(topic, false, Mapping.standard(kind), null));
       }
     }
     return List.copyOf(inputs);
@@ -76,7 +95,9 @@ final class InputReader {
             .map(mapping -> mapping.sources(Field.ARM))
             .distinct()
             .toList();
-    return sources.size() == 1 ? sources.get(0) : List.of();
+    return sources.size() == 1 && sources.get(0).stream().noneMatch(Layout::isInItem)
+        ? sources.get(0)
+        : List.of();
   }
 
   /** What an input counts, however it is spelt. */
@@ -86,6 +107,7 @@ final class InputReader {
         input.topic(),
         mapping.kind(),
         mapping.where(),
+        mapping.layout(),
         Arrays.stream(Field.values())
             .filter(field -> field != Field.TIME)
             .map(mapping::sources)
@@ -99,6 +121,10 @@ final class InputReader {
         "topic",
         "from",
         "as",
+        "schema",
+        "message",
+        "envelope",
+        "each",
         "where",
         "fields",
         "key",
@@ -148,6 +174,8 @@ final class InputReader {
                     new Times(
                         input.get("timeFormat").optional(Setting::text).orElse(null),
                         input.get("timeZone").optional(Setting::text).orElse("UTC")),
+                    WholeNumbers.STANDARD,
+                    layout(input, kind, fields),
                     List.of()));
     return new Input(
         topic,
@@ -156,7 +184,66 @@ final class InputReader {
             .optional(from -> Values.oneOf(from, "earliest", "latest"))
             .orElse("")
             .equals("latest"),
-        mapping);
+        mapping,
+        schema(input, ownTopics.containsValue(topic)));
+  }
+
+  private static Layout layout(Setting input, EventKind kind, Map<Field, List<String>> fields) {
+    String each = input.get("each").optional(Setting::text).orElse(null);
+    if (each != null
+        && (Layout.isInItem(each) || each.isEmpty() || each.startsWith(FieldValues.HEADER))) {
+      throw input.get("each").bad("this must name a list in the record, such as /banners");
+    }
+    if (each == null
+        && Stream.concat(
+                input.get("where").entries().keySet().stream(),
+                fields.values().stream().flatMap(List::stream))
+            .anyMatch(Layout::isInItem)) {
+      throw input.bad(
+          "a source that starts with ./ lies inside an item of a list. Name that list, as in:\n  each: /banners");
+    }
+    boolean debezium =
+        input.get("envelope").optional(envelope -> Values.oneOf(envelope, "debezium")).isPresent();
+    if (debezium
+        && (kind == EventKind.REQUESTS
+            || Stream.of(Field.FORGET, Field.SET, Field.RETRACT)
+                .anyMatch(field -> !fields.getOrDefault(field, List.of()).isEmpty()))) {
+      throw input.get("envelope").bad("a table's rows can only be plain observations or rewards");
+    }
+    return new Layout(each, debezium, "");
+  }
+
+  private static List<Optional<String>> schemaOf(Setting input) {
+    return Stream.of("schema", "message")
+        .map(name -> input.get(name).optional(Setting::text))
+        .toList();
+  }
+
+  private static @Nullable BinarySchema schema(Setting input, boolean ownTopic) {
+    Setting file = input.get("schema");
+    String message = input.get("message").optional(Setting::text).orElse(null);
+    if (!file.isSet()) {
+      if (message != null) {
+        throw input
+            .get("message")
+            .bad(
+                "this names a message in the descriptor set that schema gives; a registry's records name their own");
+      }
+      return null;
+    }
+    if (ownTopic) {
+      throw file.bad("Credence's own topics hold JSON");
+    }
+    if (message == null && !file.text().matches("(?i).*\\.(avsc|json)")) {
+      throw file.bad(
+          "this must be an .avsc file, or a descriptor set with the message's full name in message. Make one with protoc --include_imports --descriptor_set_out");
+    }
+    try {
+      byte[] bytes = Files.readAllBytes(file.check(file::file));
+      return file.check(() -> BinarySchema.ofFile(bytes, message));
+    } catch (IOException e) {
+      throw file.bad("cannot read " + file.file());
+    }
   }
 
   private static Map<String, Set<String>> where(Setting where) {
@@ -176,8 +263,9 @@ final class InputReader {
     Map<Field, List<String>> fields = new EnumMap<>(Field.class);
     for (Field field : kind.fields()) {
       Setting sources = given.get(field.label());
-      if (sources.items().size() > 1 && !field.isName()) {
-        throw sources.bad("this takes one field; only names can be joined from several");
+      if (sources.items().size() > 1 && !field.canBeJoined()) {
+        throw sources.bad(
+            "this takes one field; only names and the time can be joined from several");
       }
       sources.optional(Setting::texts).ifPresent(texts -> fields.put(field, texts));
     }

@@ -2,6 +2,7 @@ package dev.credence.internal.settings;
 
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -166,6 +167,11 @@ final class Setting {
         : VARIABLE
             .matcher(scalar.getValue())
             .replaceAll(found -> Matcher.quoteReplacement(expand(found, environment)));
+  }
+
+  /** Returns the file that this names. A relative path starts from the folder of the settings. */
+  Path file() {
+    return Path.of(source.file).resolveSibling(text());
   }
 
   private String expand(MatchResult variable, Map<String, String> environment) {

@@ -2,6 +2,7 @@ package dev.credence.internal.settings;
 
 import dev.credence.internal.model.AttributionWindow;
 import dev.credence.internal.model.Rules;
+import dev.credence.internal.schema.Registry;
 import dev.credence.message.BadInput;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +27,7 @@ final class SettingsReader {
         "snapshots",
         "attribution",
         "http",
+        "schemaRegistry",
         "inputs",
         "models");
     String name = root.get("name").optional(SettingsReader::topicName).orElse("credence");
@@ -39,6 +41,7 @@ final class SettingsReader {
         root.get("partitions").optional(count -> (int) Values.whole(count, 1, 1000)).orElse(6),
         topics,
         http(root.get("http")),
+        root.get("schemaRegistry").optional(SettingsReader::registry).orElse(null),
         InputReader.read(root.get("inputs"), topics.names(), rules),
         rules);
   }
@@ -91,6 +94,29 @@ final class SettingsReader {
             .optional(factor -> (int) Values.whole(factor, 1, 100))
             .orElse(null),
         Collections.unmodifiableMap(names));
+  }
+
+  /** No message quotes the URL, in case it holds a password. */
+  private static Registry registry(Setting registry) {
+    registry.allow("url", "username", "password");
+    String url = registry.get("url").text().replaceFirst("/+$", "");
+    if (!url.matches("https?://([a-zA-Z\\d.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
+      throw registry
+          .get("url")
+          .bad(
+              "this must be one http:// or https:// address, whose host has no \"_\". A login goes in username and password");
+    }
+    if (registry.get("password").isSet() && !registry.get("username").isSet()) {
+      throw registry.get("username").bad("this is needed with a password");
+    }
+    return new Registry(
+        url,
+        registry
+            .get("username")
+            .optional(Setting::text)
+            .filter(name -> !name.isEmpty())
+            .orElse(null),
+        registry.get("password").optional(Setting::text).orElse(""));
   }
 
   static String topicName(Setting name) {

@@ -58,7 +58,7 @@ public final class Terminal {
   }
 
   /** Spells out control characters, so that a user's text cannot drive the terminal. */
-  static String printable(String text) {
+  public static String printable(String text) {
     return UNPRINTABLE
         .matcher(text)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));

@@ -1,10 +1,17 @@
 package dev.credence.internal.topology;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.credence.internal.settings.Input;
 import dev.credence.message.Reason;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.streams.processor.TaskId;
 
 /** What one instance has done since it started. Work that a failure undoes is counted again. */
@@ -18,7 +25,28 @@ public final class Activity {
   final Map<TaskId, Long> oldestChanges = new ConcurrentHashMap<>();
   private final Map<String, LongAdder> rejects = new ConcurrentHashMap<>();
 
-  Activity() {}
+  private final List<InputUse> inputs;
+  private final Map<String, List<InputUse>> inputsByTopic;
+
+  Activity(List<Input> configured) {
+    inputs =
+        IntStream.range(0, configured.size())
+            .mapToObj(i -> new InputUse(configured.get(i), i))
+            .toList();
+    inputsByTopic = inputs.stream().collect(Collectors.groupingBy(InputUse::topic));
+  }
+
+  /** Notes records of a topic. The test says which of its inputs, in order, have made an event. */
+  void read(String topic, int records, IntPredicate used) {
+    List<InputUse> sharing = requireNonNull(inputsByTopic.get(topic));
+    for (int i = 0; i < sharing.size(); i++) {
+      sharing.get(i).add(records, used.test(i));
+    }
+  }
+
+  public List<InputUse> inputs() {
+    return inputs;
+  }
 
   /** Returns how many events were read. */
   public long events() {

@@ -1,16 +1,19 @@
 package dev.credence.internal.topology;
 
 import dev.credence.internal.ingest.EventSource;
+import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.output.Origin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 
 /** The Kafka record that an event came from. */
 record KafkaSource(
     String topic, int partition, long offset, long timestamp, Headers headers, boolean isDecision)
-    implements EventSource {
+    implements EventSource, RecordReader.Headers {
   static KafkaSource of(ConsumerRecord<?, ?> record) {
     return new KafkaSource(
         record.topic(),
@@ -51,5 +54,11 @@ record KafkaSource(
   @Override
   public byte[] packedHeaders() {
     return RequestHeaders.pack(headers);
+  }
+
+  @Override
+  public byte @Nullable [] last(String name) {
+    Header header = headers.lastHeader(name);
+    return header == null ? null : header.value();
   }
 }

@@ -2,6 +2,7 @@ package dev.credence.internal.topology;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.input.Reading;
 import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.pacing.Commits;
 import dev.credence.internal.settings.Topic;
@@ -19,7 +20,7 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
-/** The service's {@code read} stage: it parses a poll's JSON records, and sends on their events. */
+/** The service's {@code read} stage: it decodes a poll's records, and sends on their events. */
 final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> {
   /**
    * Reading makes several passes, so it takes only as many records at once as stay in the CPU's
@@ -44,7 +45,10 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
     topology
         .settings()
         .mappingsByTopic()
-        .forEach((topic, mappings) -> readers.put(topic, new RecordReader(mappings)));
+        .forEach(
+            (topic, mappings) ->
+                readers.put(
+                    topic, new RecordReader(mappings, topology.settings().formatOf(topic))));
   }
 
   @Override
@@ -66,6 +70,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
           record.value(),
           source,
           now);
+      noteUse(source.topic(), 1);
     } else {
       answeredTo = poll.answeredTo;
       read(poll.take(), now);
@@ -88,7 +93,12 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
       for (ConsumerRecord<byte[], byte[]> record : slice) {
         read(reader, record.key(), record.value(), KafkaSource.of(record), now);
       }
+      noteUse(slice.get(0).topic(), slice.size());
     }
+  }
+
+  private void noteUse(String topic, int records) {
+    topology.activity().read(topic, records, requireNonNull(readers.get(topic))::hasUsed);
   }
 
   private static int endOfSlice(List<ConsumerRecord<byte[], byte[]>> records, int from) {
@@ -106,19 +116,23 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
       byte @Nullable [] value,
       KafkaSource source,
       long now) {
+    Reading reading = reader.next(key, value, source);
+    List<Event> events = reading.events();
+    BadInput fault = reading.fault();
     try {
-      List<Event> events = reader.next(key, value);
       for (int i = 0; i < events.size(); i++) {
         if (source.offset() >= answeredTo || !(events.get(i) instanceof Request)) {
           writer.add(
               events.get(i), source.topic().equals(decisions) ? source.asDecision() : source, now);
         }
       }
-      if (events.isEmpty()) {
-        topology.activity().skipped.increment();
-      }
     } catch (BadInput bad) {
-      writer.reject(bad, source, value);
+      fault = bad;
+    }
+    if (fault != null) {
+      writer.reject(fault, source, value);
+    } else if (events.isEmpty()) {
+      topology.activity().skipped.increment();
     }
   }
 

@@ -36,7 +36,7 @@ record TopologyContext(
         hosted,
         progress,
         new Pacing(System::currentTimeMillis, settings.rules().snapshotInterval()),
-        new Activity(),
+        new Activity(settings.inputs()),
         new ConcurrentHashMap<>());
   }
 

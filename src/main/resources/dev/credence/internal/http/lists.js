@@ -31,3 +31,8 @@ export function showRejects(rejects) {
     reject.value ? element("code", {}, reject.value) : null,
   )), "None");
 }
+
+export function showWarnings(warnings) {
+  byId("warnings").hidden = warnings.length === 0;
+  fill(byId("warnings"), warnings.map((warning) => element("li", {}, warning)));
+}

@@ -1,7 +1,7 @@
 import { get, NeedsToken, token } from "./api.js";
 import { showDetail } from "./detail.js";
 import { byId } from "./dom.js";
-import { showAlerts, showKeys, showRejects } from "./lists.js";
+import { showAlerts, showKeys, showRejects, showWarnings } from "./lists.js";
 
 const PAGE = 25;
 const REFRESH_MILLIS = 1000;
@@ -14,24 +14,26 @@ let timer;
 let round = 0;
 
 async function load() {
-  const [page, { alerts }, feed] = await Promise.all([
+  const [page, { alerts }, feed, { warnings }] = await Promise.all([
     get("keys", { prefix: byId("search").value, after: pageStarts.at(-1), limit: PAGE }),
     get("alerts"),
     get("rejects").catch(() => null),
+    get("warnings"),
   ]);
   firstKey ??= page.keys[0];
   const key = decodeURIComponent(location.hash.slice(1)) || firstKey;
   const [posteriors, model] = key ? await Promise.all([get("posteriors", { key }), get("model", { key })]) : [];
-  return { page, alerts, feed, key, posteriors, model };
+  return { page, alerts, feed, warnings, key, posteriors, model };
 }
 
-function show({ page, alerts, feed, key, posteriors, model }) {
+function show({ page, alerts, feed, warnings, key, posteriors, model }) {
   nextStart = page.next;
   byId("previous").disabled = pageStarts.length === 1;
   byId("next").disabled = !nextStart;
   byId("pager").hidden = pageStarts.length === 1 && !nextStart;
   showKeys(page.keys, key, alerts);
   showAlerts(alerts);
+  showWarnings(warnings);
   if (feed) showRejects(feed.rejects);
 
   document.title = `${alerts.length > 0 ? `(${alerts.length}) ` : ""}${key ? key + " · " : ""}Credence`;

@@ -12,6 +12,7 @@ import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.output.JsonInput;
 import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.schema.TopicFormat;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.state.Rig;
 import dev.credence.internal.state.Study;
@@ -229,9 +230,10 @@ class ExperimentTest {
                       requireNonNull(
                           Configuration.parse("inputs: [{topic: t, " + mapping + "}]")
                               .mappingsByTopic()
-                              .get("t")));
+                              .get("t")),
+                      TopicFormat.STANDARD);
               reader.start(List.of(value), bytes -> bytes);
-              assertThat(reader.next(null, value)).containsExactly(expected);
+              assertThat(reader.next(null, value, name -> null).events()).containsExactly(expected);
             });
   }
 

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.credence.internal.input.EventKind;
+import dev.credence.internal.input.Layout;
 import dev.credence.internal.input.Mapping;
 import dev.credence.internal.input.Outcomes;
 import dev.credence.internal.input.Times;
+import dev.credence.internal.input.WholeNumbers;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Observation;
@@ -41,10 +43,21 @@ class EventFileTest {
     List<Event> events = new ArrayList<>();
     Times times = Times.inFile(null, "UTC", Instant.parse("2026-03-10T00:00:00Z"));
     new EventFile(
-            new Mapping(kind, Map.of(), Map.of(), null, null, Outcomes.STANDARD, times, List.of()),
+            new Mapping(
+                kind,
+                Map.of(),
+                Map.of(),
+                null,
+                null,
+                Outcomes.STANDARD,
+                times,
+                WholeNumbers.STANDARD,
+                Layout.PLAIN,
+                List.of()),
             UTF_8,
             null,
-            List.of())
+            List.of(),
+            false)
         .read(
             new ByteArrayInputStream(file),
             new EventSink() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.schema.TopicFormat;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
@@ -40,15 +41,13 @@ class RecordReaderTest {
 
   /** Returns each record's events, or its reason. */
   static List<Object> read(List<Mapping> mappings, List<byte[]> values) {
-    RecordReader reader = new RecordReader(mappings);
+    RecordReader reader = new RecordReader(mappings, TopicFormat.STANDARD);
     reader.start(values, value -> value);
     List<Object> results = new ArrayList<>();
     for (byte[] value : values) {
-      try {
-        results.add(List.copyOf(reader.next(null, value)));
-      } catch (BadInput bad) {
-        results.add(bad.reason());
-      }
+      Reading reading = reader.next(null, value, name -> null);
+      BadInput fault = reading.fault();
+      results.add(fault == null ? List.copyOf(reading.events()) : fault.reason());
     }
     return results;
   }

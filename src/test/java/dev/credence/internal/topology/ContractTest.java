@@ -97,6 +97,7 @@ class ContractTest {
                 ArmChange.of("home", "c").withPaused(true).withPayoff(2).withShare(0.1),
                 Observation.counted("done", 900, 1000).withArm("a"),
                 Observation.counted("done", 100, 1000).withArm("b"),
+                Observation.of("k", true).retracted(),
                 new Forget("k", null)),
             Topic.REWARDS,
             with(clicks, Reward.class, new Reward("1", "home", "a", Driver.NOW)),

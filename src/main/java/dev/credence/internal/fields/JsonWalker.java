@@ -1,8 +1,7 @@
-package dev.credence.internal.input;
+package dev.credence.internal.fields;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -11,16 +10,9 @@ import dev.credence.message.BadInput;
 import dev.credence.message.Limits;
 import dev.credence.message.Reason;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills cells from a JSON value in one pass, and skips whatever no mapping reads. */
+/** Fills slots from a JSON value in one pass, and skips whatever no mapping reads. */
 public final class JsonWalker {
   public static final JsonFactory FACTORY =
       JsonFactory.builder()
@@ -35,33 +27,10 @@ public final class JsonWalker {
                   .build())
           .build();
 
-  /** A place in the value: the slots it fills, and the places below it that fill any. */
-  private static final class Place {
-    int[] slots = {};
-    final Map<String, Place> below = new HashMap<>();
-  }
-
   private final FieldValues values;
-  private final Place root = new Place();
 
   public JsonWalker(FieldValues values) {
     this.values = values;
-    for (int slot = FieldValues.BARE + 1; slot < values.sources.size(); slot++) {
-      Place place = root;
-      for (String step : steps(values.sources.get(slot))) {
-        place = place.below.computeIfAbsent(step, unused -> new Place());
-      }
-      place.slots = IntStream.concat(Arrays.stream(place.slots), IntStream.of(slot)).toArray();
-    }
-  }
-
-  private static List<String> steps(String source) {
-    if (!source.startsWith("/")) {
-      return List.of(source);
-    }
-    return Stream.iterate(JsonPointer.compile(source), rest -> !rest.matches(), JsonPointer::tail)
-        .map(JsonPointer::getMatchingProperty)
-        .toList();
   }
 
   /** Reads the value that starts at the parser's current token, and stops on its last token. */
@@ -72,69 +41,71 @@ public final class JsonWalker {
     if (token == null) {
       throw new BadInput(Reason.BAD_JSON, "the value is empty");
     } else if (token == JsonToken.START_OBJECT) {
-      walkObject(parser, root);
+      walkObject(parser, values.root);
     } else if (token == JsonToken.START_ARRAY) {
       parser.skipChildren();
       throw new BadInput(Reason.BAD_JSON, "the value is a list, where one event should be");
-    } else {
-      values.set(FieldValues.BARE, FieldValues.Kind.SCALAR, parser.getText());
+    } else if (!walkInside(values.root, parser.getText())) {
+      values.set(FieldValues.BARE, parser.getText());
     }
+  }
+
+  /**
+   * Reads the object or the list that a string holds. If it holds neither, this fills nothing and
+   * returns false.
+   */
+  boolean walkInside(Place place, String text) {
+    String json = text.stripLeading();
+    if (!json.startsWith("{") && (!json.startsWith("[") || place == values.root)) {
+      return false;
+    }
+    try (JsonParser parser = FACTORY.createParser(json)) {
+      parser.nextToken();
+      visit(parser, place);
+      if (parser.nextToken() == null) {
+        return true;
+      }
+    } catch (IOException | BadInput e) {
+      // A string may hold anything, and the record may be one that no input selects.
+    }
+    values.clear(place);
+    return false;
   }
 
   private void walkObject(JsonParser parser, Place object) throws IOException {
     int fields = 0;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
-      Place place = object.below.get(name);
-      if (place == null && values.keepsOtherNames && object == root) {
+      Place place = object.field(name);
+      if (place == null && values.keepsOtherNames && object == values.root) {
         values.otherNames.add(name);
       }
       visit(parser, place);
       fields++;
     }
-    for (int slot : object.slots) {
-      values.setFieldsIn(slot, fields);
-    }
+    values.putObject(object, fields);
   }
 
   private void visit(JsonParser parser, @Nullable Place place) throws IOException {
-    JsonToken token = parser.currentToken();
     if (place == null) {
       parser.skipChildren();
-    } else if (token == JsonToken.START_OBJECT) {
-      fill(place, FieldValues.Kind.OBJECT, "{...}");
-      walkObject(parser, place);
-    } else if (token == JsonToken.START_ARRAY) {
-      walkArray(parser, place);
-    } else {
-      fill(
-          place,
-          token == JsonToken.VALUE_NULL ? FieldValues.Kind.NULL : FieldValues.Kind.SCALAR,
-          parser.getText());
+      return;
+    }
+    values.checkIsFirst(place);
+    switch (parser.currentToken()) {
+      case START_OBJECT -> walkObject(parser, place);
+      case START_ARRAY -> walkArray(parser, place);
+      case VALUE_NULL -> values.putNull(place);
+      case VALUE_STRING -> values.putString(place, parser.getText());
+      default -> values.putWord(place, parser.getText());
     }
   }
 
   private void walkArray(JsonParser parser, Place array) throws IOException {
-    List<String> scalars = new ArrayList<>();
-    int length = 0;
-    for (JsonToken token = parser.nextToken();
-        token != JsonToken.END_ARRAY;
-        token = parser.nextToken()) {
-      if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
-        scalars.add(parser.getText());
-      }
-      visit(parser, array.below.get(Integer.toString(length++)));
-    }
-    if (scalars.size() < length) {
-      fill(array, FieldValues.Kind.OTHER, "[...]");
-    } else {
-      Arrays.stream(array.slots).forEach(slot -> values.setList(slot, scalars));
-    }
-  }
-
-  private void fill(Place place, FieldValues.Kind kind, String text) {
-    for (int slot : place.slots) {
-      values.set(slot, kind, text);
+    values.putList(array, false);
+    for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {
+      visit(parser, array.item(index));
+      values.endItem(array);
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.credence.internal.input;
+package dev.credence.internal.fields;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,24 +12,34 @@ public final class Utf8 {
   private Utf8() {}
 
   public static String decode(byte[] bytes, String what) {
-    if (isAscii(bytes, bytes.length)) {
-      return new String(bytes, UTF_8);
+    return decode(bytes, 0, bytes.length, what);
+  }
+
+  static String decode(byte[] bytes, int from, int to, String what) {
+    if (isAscii(bytes, from, to)) {
+      return new String(bytes, from, to - from, UTF_8);
     }
     try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from)).toString();
     } catch (CharacterCodingException e) {
       throw new BadInput(Reason.BAD_ENCODING, what + " is not UTF-8");
     }
   }
 
-  static boolean isAscii(byte[] bytes, int length) {
+  static void check(byte[] bytes, int from, int to) {
+    if (!isAscii(bytes, from, to)) {
+      decode(bytes, from, to, "the value");
+    }
+  }
+
+  private static boolean isAscii(byte[] bytes, int from, int to) {
     ByteBuffer words = ByteBuffer.wrap(bytes);
     long bits = 0;
-    int i = 0;
-    for (; i + Long.BYTES <= length; i += Long.BYTES) {
+    int i = from;
+    for (; i + Long.BYTES <= to; i += Long.BYTES) {
       bits |= words.getLong(i);
     }
-    for (; i < length; i++) {
+    for (; i < to; i++) {
       bits |= bytes[i];
     }
     return (bits & 0x8080808080808080L) == 0;

@@ -1,0 +1,2 @@
+/** Avro and Protobuf records, and the registry that has their schemas. */
+package dev.credence.internal.schema;
