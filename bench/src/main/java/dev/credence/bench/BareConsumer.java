@@ -1,16 +1,16 @@
 package dev.credence.bench;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
-/** Only reads and parses, with a thread for each core. */
+/** The limit: it only reads, with a thread for each core, and neither copies nor parses. */
 public final class BareConsumer {
   private BareConsumer() {}
 
@@ -21,11 +21,11 @@ public final class BareConsumer {
   }
 
   private static void read(String servers, int thread, AtomicLong left) {
-    try (KafkaConsumer<byte[], byte[]> consumer =
+    try (KafkaConsumer<ByteBuffer, ByteBuffer> consumer =
         new KafkaConsumer<>(
             PeerParts.consumer(servers),
-            new ByteArrayDeserializer(),
-            new ByteArrayDeserializer())) {
+            new ByteBufferDeserializer(),
+            new ByteBufferDeserializer())) {
       consumer.assign(
           IntStream.range(0, Stage.PARTITIONS)
               .filter(p -> p % PeerParts.cores() == thread)
@@ -33,12 +33,7 @@ public final class BareConsumer {
               .toList());
       consumer.seekToBeginning(List.of());
       while (left.get() > 0) {
-        int parsed = 0;
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(10))) {
-          PeerParts.Parsed event = PeerParts.parse(record.value());
-          parsed += event.key() != null || event.id() != null ? 1 : 0;
-        }
-        left.addAndGet(-parsed);
+        left.addAndGet(-consumer.poll(Duration.ofMillis(10)).count());
       }
       consumer.close(CloseOptions.timeout(Duration.ZERO));
     }

@@ -18,12 +18,13 @@ public final class Bench {
   public static void main(String[] args) throws Exception {
     List<String> names = new ArrayList<>(List.of(args));
     boolean quick = names.remove("--quick");
+    boolean flink = names.remove(Contender.FLINK);
     List<Contender> only =
         Arrays.stream(Contender.values())
-            .filter(contender -> names.remove(contender.label()))
+            .filter(contender -> names.remove(contender.label()) || (flink && contender.isFlink()))
             .toList();
     if (names.isEmpty()) {
-      Arrays.stream(Workload.values()).map(Workload::label).forEach(names::add);
+      Workload.RACED.stream().map(Workload::label).forEach(names::add);
     }
     Map<String, Map<String, Long>> results = new LinkedHashMap<>();
     for (String name : names) {
@@ -32,6 +33,7 @@ public final class Bench {
         case "draws" -> org.openjdk.jmh.Main.main(new String[] {DrawBench.class.getName()});
         case "p-best" -> BestArmBench.run();
         case "snapshots" -> SnapshotBench.run();
+        case "decoders" -> DecoderBench.run();
         case "latency" -> LatencyBench.run(quick);
         case "http" -> HttpBench.run(quick);
         case "scale" -> ScaleBench.run(quick);
@@ -53,7 +55,10 @@ public final class Bench {
     Map<Contender, List<Race.Result>> runs = new EnumMap<>(Contender.class);
     try (Stage stage = new Stage()) {
       Race race =
-          new Race(stage, workload.write(stage, workload.events(quick)), workload.settings());
+          new Race(
+              stage,
+              workload.write(stage, workload.events(quick)),
+              workload.settings(stage.folder));
       for (int round = 0; round < (quick ? 1 : 3); round++) {
         for (Contender contender : only.isEmpty() ? workload.contenders() : only) {
           List<Race.Result> earlier = runs.computeIfAbsent(contender, unused -> new ArrayList<>());
@@ -73,6 +78,9 @@ public final class Bench {
                   .toList()
                   .get(all.size() / 2);
           medians.put(contender.label(), median.eventsPerSecond());
+          if (contender.isFlink()) {
+            medians.merge(Contender.FLINK, median.eventsPerSecond(), Math::max);
+          }
           System.out.printf(
               "  %-14s %s; all runs %s%n",
               contender.label(), median, all.stream().map(Race.Result::eventsPerSecond).toList());

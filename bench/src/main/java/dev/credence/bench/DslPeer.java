@@ -58,6 +58,11 @@ public final class DslPeer {
         .mapValues((key, counts) -> PeerParts.snapshot(key, counts[0], counts[1]))
         .to(args[1] + ".snapshots", Produced.with(Serdes.String(), Serdes.ByteArray()));
 
+    start(builder, args);
+  }
+
+  /** Starts a topology with clients that are tuned for a backlog. */
+  static void start(StreamsBuilder builder, String[] args) {
     Properties properties = streams(args[0], args[1], 1000);
     PeerParts.consumer(args[0])
         .forEach((name, value) -> properties.put("main.consumer." + name, value));

@@ -39,10 +39,10 @@ final class PeerParts {
         switch (name == null ? "" : name) {
           case "" -> {}
           case "key", "slot" -> key = parser.nextTextValue();
-          case "outcome" -> success = parser.nextBooleanValue();
-          case "type" -> success = parser.nextTextValue().equals("click");
+          case "outcome" -> success |= parser.nextBooleanValue();
+          case "type" -> success |= parser.nextTextValue().equals("click");
           case "id" -> id = parser.nextTextValue();
-          case "ts" -> time = parser.nextLongValue(0);
+          case "ts", "time" -> time = parser.nextLongValue(0);
           case "page" -> parser.nextToken();
           default -> {
             parser.nextToken();

@@ -7,12 +7,14 @@ import dev.credence.internal.client.Tail;
 import dev.credence.internal.cluster.TopicPlan;
 import dev.credence.internal.settings.Configuration;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
@@ -23,17 +25,22 @@ import org.apache.kafka.common.TopicPartition;
 final class Race {
   private static final long QUIET_MILLIS = 3000;
   private static final long PATIENCE_MILLIS = Duration.ofMinutes(20).toMillis();
+  private static final Pattern TIME = Pattern.compile("\"time\":\"([^\"]+)");
   private static final Pattern COUNTS = Pattern.compile("\"successes\":(\\d+),\"trials\":(\\d+)");
 
-  record Result(long events, double seconds, long cpuNanos) {
+  /** Each of this many of the busiest keys changes at least every second or so. */
+  private static final int BUSY_KEYS = 1000;
+
+  /** The stalest is the longest that a busy key went without a snapshot. */
+  record Result(long events, double seconds, long cpuNanos, long snapshots, long stalestMillis) {
     long eventsPerSecond() {
       return Math.round(events / seconds);
     }
 
     @Override
     public String toString() {
-      return "%,11d events/s, %,6d ns of CPU an event"
-          .formatted(eventsPerSecond(), cpuNanos / events);
+      return "%,11d events/s, %,6d ns of CPU an event, %,10d snapshots, the stalest %5.1f s old"
+          .formatted(eventsPerSecond(), cpuNanos / events, snapshots, stalestMillis / 1000.0);
     }
   }
 
@@ -70,7 +77,7 @@ final class Race {
     String shape = settings.contains("trialId") ? "clicks" : "counts";
     try (Jvm jvm =
         switch (contender) {
-          case CREDENCE ->
+          case CREDENCE, CREDENCE_ASKED ->
               stage.credence(
                   name,
                   heap,
@@ -78,10 +85,19 @@ final class Race {
                       + "\nkafka: {consumer.interceptor.classes: "
                       + StartClock.class.getName()
                       + "}");
-          case FLINK -> Jvm.peer(stage.folder, heap, FlinkPeer.class, stage.servers, name);
+          case LIBRARY -> Jvm.peer(stage.folder, heap, LibraryHost.class, stage.servers, name);
+          case FLINK_PLAIN, FLINK_SUMMING ->
+              Jvm.peer(
+                  stage.folder,
+                  heap,
+                  FlinkPeer.class,
+                  stage.servers,
+                  name,
+                  shape,
+                  String.valueOf(contender == Contender.FLINK_SUMMING));
           case STREAMS_DSL ->
               Jvm.peer(stage.folder, heap, DslPeer.class, stage.servers, name, shape);
-          case BARE_CONSUMER ->
+          case LIMIT ->
               Jvm.peer(
                   stage.folder,
                   heap,
@@ -89,16 +105,22 @@ final class Race {
                   stage.servers,
                   String.valueOf(truth.events()));
         }) {
-      MatchResult start = jvm.awaitPrinted(StartClock.PRINTED);
-      Moment end =
-          contender == Contender.BARE_CONSUMER
-              ? Moment.of(jvm.awaitPrinted(StartClock.PRINTED.replace("started", "ended")))
-              : awaitLastSnapshot(jvm, output);
+      Moment start = Moment.of(jvm.awaitPrinted(StartClock.PRINTED));
+      Snapshots snapshots = new Snapshots(start.millis);
+      Moment end;
+      try (Asker asker = contender == Contender.CREDENCE_ASKED ? new Asker(stage, name) : null) {
+        end =
+            contender == Contender.LIMIT
+                ? Moment.of(jvm.awaitPrinted(StartClock.PRINTED.replace("started", "ended")))
+                : awaitLastSnapshot(jvm, output, snapshots);
+      }
       afterwards.inspect(name, jvm);
       return new Result(
           truth.events(),
-          (end.millis - Moment.of(start).millis) / 1000.0,
-          end.cpuNanos - Moment.of(start).cpuNanos);
+          (end.millis - start.millis) / 1000.0,
+          end.cpuNanos - start.cpuNanos,
+          snapshots.count,
+          snapshots.stalestMillis);
     } finally {
       stage.deleteTopics(name);
       Thread.sleep(2000);
@@ -111,11 +133,51 @@ final class Race {
     }
   }
 
-  private Moment awaitLastSnapshot(Jvm jvm, String output) throws Exception {
+  /** What a contender's snapshots have said so far. */
+  private final class Snapshots {
+    final long[] successes = new long[truth.trials().length];
+    final long[] trials = new long[successes.length];
+    final long[] publishedAt = new long[BUSY_KEYS];
+    long count;
+    long stalestMillis;
+
+    Snapshots(long start) {
+      Arrays.fill(publishedAt, start);
+    }
+
+    void add(ConsumerRecord<byte[], byte[]> record) {
+      int key = Integer.parseInt(new String(record.key(), UTF_8).substring(1));
+      MatchResult counts =
+          COUNTS
+              .matcher(new String(record.value(), 0, 180, UTF_8))
+              .results()
+              .findFirst()
+              .orElseThrow();
+      successes[key] = Long.parseLong(counts.group(1));
+      trials[key] = Long.parseLong(counts.group(2));
+      count++;
+      if (key < BUSY_KEYS) {
+        long time =
+            Instant.parse(
+                    TIME.matcher(new String(record.value(), 0, 180, UTF_8))
+                        .results()
+                        .findFirst()
+                        .orElseThrow()
+                        .group(1))
+                .toEpochMilli();
+        stalestMillis = Math.max(stalestMillis, time - publishedAt[key]);
+        publishedAt[key] = time;
+      }
+    }
+
+    boolean areRight() {
+      return Arrays.equals(trials, truth.trials()) && Arrays.equals(successes, truth.successes());
+    }
+  }
+
+  private Moment awaitLastSnapshot(Jvm jvm, String output, Snapshots snapshots) throws Exception {
     Offsets offsets = new Offsets(stage.admin, output);
     Set<TopicPartition> partitions = offsets.partitions(List.of(output));
-    long[] successes = new long[truth.trials().length];
-    long[] trials = new long[successes.length];
     long began = System.currentTimeMillis();
     Moment lastCommit = new Moment(began, 0);
     Map<TopicPartition, Long> ends = Map.of();
@@ -127,21 +189,9 @@ final class Race {
           lastCommit = new Moment(System.currentTimeMillis(), jvm.cpuNanos());
         } else if (System.currentTimeMillis() - lastCommit.millis > QUIET_MILLIS
             && now.equals(offsets.ends(partitions, IsolationLevel.READ_UNCOMMITTED))) {
-          tail.readAll(
-              record -> {
-                int key = Integer.parseInt(new String(record.key(), UTF_8).substring(1));
-                MatchResult counts =
-                    COUNTS
-                        .matcher(new String(record.value(), 0, 150, UTF_8))
-                        .results()
-                        .findFirst()
-                        .orElseThrow();
-                successes[key] = Long.parseLong(counts.group(1));
-                trials[key] = Long.parseLong(counts.group(2));
-              });
+          tail.readAll(snapshots::add);
           // Snapshots that came while these were being read have a later commit, still to be seen.
-          if (Arrays.equals(trials, truth.trials())
-              && Arrays.equals(successes, truth.successes())
+          if (snapshots.areRight()
               && ends.equals(offsets.ends(partitions, IsolationLevel.READ_COMMITTED))) {
             return lastCommit;
           }

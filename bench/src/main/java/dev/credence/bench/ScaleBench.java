@@ -33,7 +33,7 @@ final class ScaleBench {
       throws Exception {
     try (Stage stage = new Stage()) {
       Race.Result result =
-          new Race(stage, input.apply(stage), workload.settings())
+          new Race(stage, input.apply(stage), workload.settings(stage.folder))
               .run(
                   Contender.CREDENCE,
                   "1g",
@@ -52,7 +52,7 @@ final class ScaleBench {
                             .sum();
                     FileUtils.deleteDirectory(store);
                     long start = System.nanoTime();
-                    try (Jvm again = stage.credence(name, "1g", workload.settings())) {
+                    try (Jvm again = stage.credence(name, "1g", workload.settings(stage.folder))) {
                       again.awaitPrinted("is running");
                       System.out.printf(
                           "    %d bytes each on disk; a start with no local state takes %.1f s%n",

@@ -1,47 +1,56 @@
 package dev.credence.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.credence.probability.Discrete;
-import java.util.Arrays;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** The inputs of the race: one keyless JSON record for each event, in a topic called "events". */
+/** The inputs of the race: one keyless record for each event, in a topic called "events". */
 enum Workload {
-  FEW_KEYS(1000, 100_000_000, 30_000_000),
-  MANY_KEYS(1_000_000, 20_000_000, 6_000_000),
-  MANY_KEYS_LEARNED(1_000_000, 20_000_000, 6_000_000),
-  ONE_KEY(1, 100_000_000, 30_000_000),
-  CLICKS(1000, 10_000_000, 2_000_000);
+  TIMED(Shape.TIMED, Encoding.JSON, 1000, 120_000_000, 80_000_000),
+  WIDE(Shape.WIDE, Encoding.JSON, 1000, 30_000_000, 20_000_000),
+  MANY_KEYS(Shape.TIMED, Encoding.JSON, 1_000_000, 20_000_000, 10_000_000),
+  CLICKS(Shape.WIDE, Encoding.JSON, 1000, 10_000_000, 6_000_000),
+  MANY_KEYS_LEARNED(Shape.TIMED, Encoding.JSON, 1_000_000, 20_000_000, 10_000_000),
+  WIDE_AVRO(Shape.WIDE, Encoding.AVRO, 1000, 30_000_000, 20_000_000),
+  WIDE_PROTOBUF(Shape.WIDE, Encoding.PROTOBUF, 1000, 30_000_000, 20_000_000);
 
   static final String TOPIC = "events";
 
-  /** What was written. The keys are "k0", "k1" and so on, and index the counts. */
+  /** These have peers, and are run when none is named. */
+  static final List<Workload> RACED = List.of(TIMED, WIDE, MANY_KEYS, CLICKS);
+
+  /** The events' times are spread over this much of the past. */
+  private static final long SPAN_MILLIS = Duration.ofMinutes(10).toMillis();
+
+  private static final int HOT_PARTITIONS = 2;
+
+  /**
+   * What was written. The keys are "k0", "k1" and so on, the busiest first, and index the counts.
+   */
   @SuppressWarnings("ArrayRecordComponent")
   record Truth(long events, long[] successes, long[] trials) {}
 
-  private static final String VIEW =
-      """
-      {"type":"view","id":"%s","page":{"slot":"k%d","url":"https://shop.example/c/%d?ref=home","title":"Spring collection"},"ts":%d,\
-      "user":{"id":"u%d","session":"%s","country":"DE","returning":true,"segments":[3,17,42]},\
-      "agent":"Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36",\
-      "screen":{"width":1920,"height":1080,"ratio":1.5},"consent":{"ads":true,"stats":true},"campaign":"spring"}""";
-
+  private final Shape shape;
+  private final Encoding encoding;
   private final int keys;
   private final int events;
   private final int quickEvents;
 
-  Workload(int keys, int events, int quickEvents) {
+  Workload(Shape shape, Encoding encoding, int keys, int events, int quickEvents) {
+    this.shape = shape;
+    this.encoding = encoding;
     this.keys = keys;
     this.events = events;
     this.quickEvents = quickEvents;
@@ -56,78 +65,74 @@ enum Workload {
   }
 
   List<Contender> contenders() {
-    return Arrays.stream(Contender.values())
-        .filter(
-            contender ->
-                this == MANY_KEYS_LEARNED
-                    ? contender == Contender.CREDENCE
-                    : (this != CLICKS || contender != Contender.FLINK))
-        .toList();
+    return RACED.contains(this) ? List.of(Contender.values()) : List.of(Contender.CREDENCE);
   }
 
   /** Returns Credence's settings, which say no more than the workload needs. */
-  String settings() {
-    if (this == MANY_KEYS_LEARNED) {
-      return MANY_KEYS.settings() + "\nmodels: [{match: '*', prior: learned}]";
+  String settings(Path folder) throws IOException {
+    if (this == CLICKS) {
+      return """
+    inputs:
+    - {topic: events, where: {type: view}, fields: {key: /page/slot, trialId: id, time: ts}, outcome: false}
+    - {topic: events, where: {type: click}, as: rewards, fields: {trialId: id, time: ts}}
+    """;
     }
-    return this != CLICKS
-        ? "inputs: [{topic: events}]"
-        : """
-          inputs:
-            - {topic: events, where: {type: view}, fields: {key: /page/slot, trialId: id, time: ts}, outcome: false}
-            - {topic: events, where: {type: click}, as: rewards, fields: {trialId: id, time: ts}}
-          """;
+    return input(shape, encoding, folder)
+        + (this == MANY_KEYS_LEARNED ? "\nmodels: [{match: '*', prior: learned}]" : "");
+  }
+
+  static String input(Shape shape, Encoding encoding, Path folder) throws IOException {
+    return "inputs: [{topic: events, "
+        + encoding.prepare(shape, folder)
+        + ", "
+        + shape.mapping
+        + "}]";
+  }
+
+  static Discrete zipf(int keys) {
+    return Discrete.of(
+        IntStream.rangeClosed(1, keys).mapToLong(rank -> 1_000_000_000_000L / rank).toArray());
   }
 
   Truth write(Stage stage, int count) {
-    Discrete zipf =
-        Discrete.of(
-            IntStream.rangeClosed(1, keys).mapToLong(rank -> 1_000_000_000_000L / rank).toArray());
-    return write(stage, count, keys, zipf::sampleIndex);
+    return write(stage, count, keys, zipf(keys)::sampleIndex);
   }
 
   Truth write(Stage stage, int count, int keyCount, ToIntFunction<RandomGenerator> nextKey) {
     stage.createTopic(TOPIC, Map.of());
     RandomGenerator random = new SplittableRandom(1);
+    Function<String, byte[]> encoder = encoding.encoder(shape);
     long[] successes = new long[keyCount];
     long[] trials = new long[keyCount];
+    long start = System.currentTimeMillis() - SPAN_MILLIS;
     long written = 0;
     try (Producer<byte[], byte[]> producer = stage.clients.producer(Map.of("linger.ms", 50))) {
       while (written < count) {
-        int key = nextKey.applyAsInt(random);
+        int partition = (int) (written / 64 % Stage.PARTITIONS);
+        int key = this == TIMED && partition < HOT_PARTITIONS ? 0 : nextKey.applyAsInt(random);
         boolean success = random.nextInt(50) == 0;
         trials[key]++;
         successes[key] += success ? 1 : 0;
+        // Events are up to two seconds late, and so a little out of order.
+        long time = start + written * SPAN_MILLIS / count - random.nextInt(2000);
         for (String value :
             this == CLICKS
-                ? view(key, success, random)
-                : List.of("{\"key\":\"k" + key + "\",\"outcome\":" + success + "}")) {
+                ? view(key, success, time, random)
+                : List.of(shape.write("k" + key, success, time, random))) {
           Future<?> unused =
-              producer.send(
-                  new ProducerRecord<>(
-                      TOPIC,
-                      (int) (written++ / 64 % Stage.PARTITIONS),
-                      null,
-                      value.getBytes(UTF_8)));
+              producer.send(new ProducerRecord<>(TOPIC, partition, null, encoder.apply(value)));
+          written++;
         }
       }
     }
     return new Truth(written, successes, trials);
   }
 
-  private static List<String> view(int key, boolean clicked, RandomGenerator random) {
-    String id = new UUID(random.nextLong(), random.nextLong()).toString();
-    long now = System.currentTimeMillis();
-    String view =
-        VIEW.formatted(
-            id,
-            key,
-            random.nextInt(5000),
-            now,
-            random.nextInt(1_000_000),
-            Long.toHexString(random.nextLong()));
+  private static List<String> view(int key, boolean clicked, long time, RandomGenerator random) {
+    String id = "\"id\":\"" + Shape.id(random) + "\"";
+    String view = Shape.view(id, "k" + key, time, random);
     return clicked
-        ? List.of(view, "{\"type\":\"click\",\"id\":\"" + id + "\",\"ts\":" + now + "}")
+        ? List.of(view, "{\"type\":\"click\"," + id + ",\"ts\":" + time + "}")
         : List.of(view);
   }
 }
