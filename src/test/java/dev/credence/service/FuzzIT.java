@@ -3,6 +3,7 @@ package dev.credence.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.credence.internal.fields.JsonScannerTest;
 import dev.credence.internal.file.BadFile;
 import dev.credence.internal.file.EventFile;
 import dev.credence.internal.file.EventSink;
@@ -44,13 +45,16 @@ public class FuzzIT {
       };
 
   @ParameterizedTest
-  @ValueSource(strings = {"Batches", "EventFiles", "SettingsFiles", "BinaryValues"})
+  @ValueSource(strings = {"Batches", "EventFiles", "SettingsFiles", "BinaryValues", "ScannedJson"})
   void findsNothingInAMinute(String target, @TempDir Path folder) throws IOException {
     Path corpus = Files.createDirectory(folder.resolve("corpus"));
     PathUtils.copyDirectory(Path.of("config"), corpus);
     Files.writeString(
         corpus.resolve("counts"),
         "key,arm,successes,trials,time,trialId\nk,a,1,1,2026-03-01T00:00:00Z,7\n");
+    Files.writeString(
+        corpus.resolve("nested"),
+        "{\"a\":[{\"b\":-1.5e3},\"\\u00e9é\"],\"b\":{\"a\":null,\"é\":true},\"c\":\"[0]\"}");
     List<String> arguments =
         List.of(
             "--target_class=" + FuzzIT.class.getName() + "$" + target,
@@ -84,9 +88,9 @@ public class FuzzIT {
       for (EventKind kind : EventKind.values()) {
         RecordReader batch =
             new RecordReader(List.of(Mapping.standard(kind)), TopicFormat.STANDARD);
-        batch.start(values, value -> value);
+
         for (byte[] value : values) {
-          Reading reading = batch.next(null, value, name -> null);
+          Reading reading = batch.read(null, value, name -> null);
           BadInput fault = reading.fault();
           Object read = fault == null ? reading.events().get(0) : fault.reason();
           assertThat(read).isEqualTo(attempt(() -> RecordReader.readOne(kind, value)));
@@ -124,6 +128,14 @@ public class FuzzIT {
 
     public static void fuzzerTestOneInput(byte[] input) {
       DecoderTest.fuzzerTestOneInput(input);
+    }
+  }
+
+  public static final class ScannedJson {
+    private ScannedJson() {}
+
+    public static void fuzzerTestOneInput(byte[] input) {
+      JsonScannerTest.agreesWithJackson(input);
     }
   }
 

@@ -14,6 +14,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /** Sends 200 requests a second, about the busiest keys, until it is closed. */
 final class Asker implements AutoCloseable {
   static final int TICK_MILLIS = 5;
+  static final String NO_WAIT = "requests: {wait: false}";
 
   private final Producer<byte[], byte[]> producer;
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();

@@ -6,6 +6,8 @@ enum Contender {
   CREDENCE,
   /** Credence, while 200 requests a second arrive. */
   CREDENCE_ASKED,
+  /** The same with {@code requests: {wait: false}}. */
+  CREDENCE_NO_WAIT,
   /** Credence as a library, in an application that parses as the peers do. */
   LIBRARY,
   /** Flink, with each event crossing its shuffle. */

@@ -13,8 +13,10 @@ import java.util.stream.IntStream;
 
 /** The read stage alone, on one thread and with no Kafka: from each shape's bytes to its sums. */
 final class DecoderBench {
-  private static final int EVENTS = 100_000;
-  private static final int SLICE = 512;
+  /** So few stay in the CPU's cache, as records do that have just been decompressed. */
+  private static final int EVENTS = 5000;
+
+  private static final int PASSES = 20;
 
   private DecoderBench() {}
 
@@ -54,8 +56,8 @@ final class DecoderBench {
     long best = Long.MAX_VALUE;
     for (long end = System.nanoTime() + 3_000_000_000L; System.nanoTime() < end; batch.clear()) {
       long start = System.nanoTime();
-      for (int from = 0; from < EVENTS; from += SLICE) {
-        read(reader, values.subList(from, Math.min(EVENTS, from + SLICE)), batch, source);
+      for (int pass = 0; pass < PASSES; pass++) {
+        read(reader, values, batch, source);
       }
       best = Math.min(best, System.nanoTime() - start);
     }
@@ -64,14 +66,14 @@ final class DecoderBench {
         shape,
         encoding,
         values.stream().mapToLong(value -> value.length).sum() / EVENTS,
-        best / EVENTS);
+        best / EVENTS / PASSES);
   }
 
   private static void read(
-      RecordReader reader, List<byte[]> slice, EventBatch batch, SnapshotBench.Sink source) {
-    reader.start(slice, value -> value);
-    for (byte[] value : slice) {
-      batch.add(reader.next(null, value, name -> null).events().get(0), source, source.now);
+      RecordReader reader, List<byte[]> values, EventBatch batch, SnapshotBench.Sink source) {
+
+    for (byte[] value : values) {
+      batch.add(reader.read(null, value, name -> null).events().get(0), source, source.now);
     }
   }
 }

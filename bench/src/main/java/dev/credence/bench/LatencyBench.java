@@ -11,7 +11,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntToLongFunction;
-import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,8 +19,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** From sending a request to reading its committed decision, at 200 requests a second. */
 final class LatencyBench {
-  private static final int TICK_MILLIS = 5;
-  private static final int WARM_UP_TICKS = 9000;
+
+  private static final int WARM_UP_TICKS = 5000;
   private static final Pattern ID = Pattern.compile("\"id\":\"(\\d+)\"");
 
   /** This is 300,000 a second, about a tenth of the peak. */
@@ -29,12 +28,22 @@ final class LatencyBench {
 
   /** Made beforehand, since the sender shares the cores with what is measured. */
   private static final byte[][] COMMON =
-      IntStream.range(0, 1000).mapToObj(LatencyBench::event).toArray(byte[][]::new);
+      IntStream.range(0, 100_000).mapToObj(i -> event(i % 1000, i)).toArray(byte[][]::new);
 
   private LatencyBench() {}
 
-  private static byte[] event(long key) {
-    return ("{\"key\":\"k" + key + "\",\"outcome\":false}").getBytes(UTF_8);
+  /** The events are of the arms that the requests ask about, so their weights keep changing. */
+  private static byte[] event(long key, long number) {
+    return ("{\"key\":\"k"
+            + key
+            + "\",\"arm\":\""
+            + (number / 1000 % 2 == 0 ? "a" : "b")
+            + "\",\"outcome\":"
+            + (number % 53 == 0)
+            + ",\"user\":\"u"
+            + number
+            + "\"}")
+        .getBytes(UTF_8);
   }
 
   static void run(boolean quick) throws Exception {
@@ -45,41 +54,36 @@ final class LatencyBench {
       try (Jvm jvm = Jvm.peer(stage.folder, "4g", PassThrough.class, stage.servers, "bare")) {
         jvm.awaitPrinted("is running");
         measure(
-            "pass-through, beside 300,000 events/s",
-            stage,
-            "bare",
-            ticks,
-            EVENTS_EACH_TICK,
-            event -> event % 1000);
+            "pass-through, beside 300,000 events/s", stage, "bare", ticks, EVENTS_EACH_TICK, false);
       }
       try (Jvm jvm = stage.credence("credence", "4g", "")) {
         jvm.awaitPrinted("is running");
         measure(
-            "credence, under 300,000 events/s",
+            "credence, under 300,000 events/s", stage, "credence", ticks, EVENTS_EACH_TICK, false);
+        measure("credence, with no other events", stage, "credence", 2000, 0, false);
+        measure("credence, publishing a million keys", stage, "credence", 2000, 500, true);
+      }
+      stage.deleteTopics("credence");
+      try (Jvm jvm = stage.credence("quick", "4g", Asker.NO_WAIT)) {
+        jvm.awaitPrinted("is running");
+        measure(
+            "with wait: false, under 300,000 events/s",
             stage,
-            "credence",
+            "quick",
             ticks,
             EVENTS_EACH_TICK,
-            event -> event % 1000);
-        measure("credence, with no other events", stage, "credence", 2000, 0, event -> 0);
-        measure(
-            "credence, publishing a million keys", stage, "credence", 2000, 500, event -> event);
+            false);
       }
     }
   }
 
   private static void measure(
-      String title,
-      Stage stage,
-      String name,
-      int ticks,
-      int eventsEachTick,
-      LongUnaryOperator keyOfEvent) {
+      String title, Stage stage, String name, int ticks, int eventsEachTick, boolean newKeys) {
     int warmUp = eventsEachTick > 1000 ? WARM_UP_TICKS : 200;
     String observations = name + ".observations";
     long[] waited = new long[warmUp + ticks];
     long start = System.nanoTime() + 1_000_000_000;
-    IntToLongFunction due = tick -> start + tick * (TICK_MILLIS * 1_000_000L);
+    IntToLongFunction due = tick -> start + tick * (Asker.TICK_MILLIS * 1_000_000L);
     try (Tail decisions = new Tail(stage.clients, name + ".decisions");
         Producer<byte[], byte[]> requests = stage.clients.producer(Map.of("linger.ms", 0));
         Producer<byte[], byte[]> events = stage.clients.producer(Map.of("linger.ms", 20))) {
@@ -89,27 +93,16 @@ final class LatencyBench {
               () -> {
                 for (int tick = 0; tick < waited.length; tick++) {
                   LockSupport.parkNanos(due.applyAsLong(tick) - System.nanoTime());
-                  String request =
-                      "{\"key\":\"k"
-                          + tick % 100
-                          + "\",\"id\":\""
-                          + tick
-                          + "\",\"arms\":[\"a\",\"b\"]}";
-                  Future<?> unused =
-                      requests.send(
-                          new ProducerRecord<>(
-                              name + ".requests",
-                              ("k" + tick % 100).getBytes(UTF_8),
-                              request.getBytes(UTF_8)));
+                  Asker.ask(requests, name, tick);
                   for (int i = 0; i < eventsEachTick; i++) {
-                    long key =
-                        Math.abs(
-                            keyOfEvent.applyAsLong((long) (tick - warmUp) * eventsEachTick + i));
-                    unused =
+                    long number = (long) tick * eventsEachTick + i;
+                    Future<?> unused =
                         events.send(
                             new ProducerRecord<>(
                                 observations,
-                                key < COMMON.length ? COMMON[(int) key] : event(key)));
+                                newKeys
+                                    ? event(number, number)
+                                    : COMMON[(int) (number % COMMON.length)]));
                   }
                 }
               },

@@ -77,11 +77,12 @@ final class Race {
     String shape = settings.contains("trialId") ? "clicks" : "counts";
     try (Jvm jvm =
         switch (contender) {
-          case CREDENCE, CREDENCE_ASKED ->
+          case CREDENCE, CREDENCE_ASKED, CREDENCE_NO_WAIT ->
               stage.credence(
                   name,
                   heap,
                   settings
+                      + (contender == Contender.CREDENCE_NO_WAIT ? "\n" + Asker.NO_WAIT : "")
                       + "\nkafka: {consumer.interceptor.classes: "
                       + StartClock.class.getName()
                       + "}");
@@ -108,7 +109,10 @@ final class Race {
       Moment start = Moment.of(jvm.awaitPrinted(StartClock.PRINTED));
       Snapshots snapshots = new Snapshots(start.millis);
       Moment end;
-      try (Asker asker = contender == Contender.CREDENCE_ASKED ? new Asker(stage, name) : null) {
+      try (Asker asker =
+          contender == Contender.CREDENCE_ASKED || contender == Contender.CREDENCE_NO_WAIT
+              ? new Asker(stage, name)
+              : null) {
         end =
             contender == Contender.LIMIT
                 ? Moment.of(jvm.awaitPrinted(StartClock.PRINTED.replace("started", "ended")))

@@ -29,8 +29,16 @@ final class StreamsProperties {
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
     config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 10_000);
-    // Large polls make large batches, and the buffer counts batches.
-    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, pollRecords(threads));
+    // Each poll is read while it is in the CPU's cache. Streams gets many at once, and its buffer
+    // counts those.
+    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1000);
+    // A thread waits for each fetch, so in a backlog fewer are better.
+    config.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG),
+        fetchBytes(threads));
+    config.put(
+        StreamsConfig.restoreConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG),
+        restoredRecords(threads));
     config.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 16);
     config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
     config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
@@ -49,8 +57,13 @@ final class StreamsProperties {
     return config;
   }
 
+  private static int fetchBytes(int threads) {
+    return (int)
+        Math.max(1 << 20, Math.min(4 << 20, Runtime.getRuntime().maxMemory() / threads / 256));
+  }
+
   /** At about 400 bytes each, the polled records take a fortieth of the heap. */
-  private static int pollRecords(int threads) {
+  private static int restoredRecords(int threads) {
     long affordable = Runtime.getRuntime().maxMemory() / threads / 16_000;
     return (int) Math.max(20_000, Math.min(100_000, affordable));
   }
@@ -60,6 +73,7 @@ final class StreamsProperties {
     // With the same member id, a restart need not wait for its predecessor's session to end.
     config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, state.instanceId());
     config.putAll(settings.kafka());
+
     config.put(StreamsConfig.APPLICATION_ID_CONFIG, settings.name());
     config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, advertised);
     config.put(StreamsConfig.STATE_DIR_CONFIG, state.stores().toString());

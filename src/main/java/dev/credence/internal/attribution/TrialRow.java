@@ -139,7 +139,15 @@ final class TrialRow {
         && kept.filter(entry -> isDuplicate((TrialEvent.Trial) entry.event, stated)).isEmpty()) {
       return Result.ABSORBED;
     }
-    kept.ifPresent(entries::remove);
+    // Its rewards go with it, or they would make a success of the trial that corrects it.
+    kept.ifPresent(
+        gone ->
+            entries.removeIf(
+                entry ->
+                    entry.equals(gone)
+                        || (entry.event instanceof TrialEvent.PendingReward reward
+                            && reward.matched()
+                            && reward.names(stated))));
     if (entries.size() >= MOST_ENTRIES) {
       return Result.NO_ROOM;
     }

@@ -58,6 +58,7 @@ public final class FieldValues {
   public final List<String> sources;
   public final Dialect dialect;
   public final Place root = new Place();
+  final Place bare = new Place();
 
   /** The record's fields that no mapping reads. They are kept only where it may be a request. */
   public final List<String> otherNames = new ArrayList<>();
@@ -72,6 +73,7 @@ public final class FieldValues {
     this.keepsOtherNames = keepsOtherNames;
     sources = Stream.concat(Stream.of(""), read.stream()).distinct().toList();
     contents = new Object[sources.size()];
+    bare.add("", BARE);
     // An item that is read by its index is one of all the items too, so its place must exist first.
     sources.stream()
         .filter(source -> !source.isEmpty() && !source.startsWith(HEADER))
@@ -141,6 +143,20 @@ public final class FieldValues {
     put(place, Kind.NULL);
   }
 
+  /**
+   * Notes that the schema has a field here, and the record has left it unset. It reads as absent.
+   */
+  public void putUnset(Place place) {
+    put(place, Kind.ABSENT);
+  }
+
+  /** Gives a place the value of another. */
+  public void copy(Place from, Place to) {
+    if (from.slots.length > 0 && contents[from.slots[0]] != null) {
+      put(to, contents[from.slots[0]]);
+    }
+  }
+
   public void putOmitted(Place place, String text) {
     put(place, new Omitted(text));
   }
@@ -168,8 +184,12 @@ public final class FieldValues {
     }
   }
 
+  boolean isFilled(Place place) {
+    return place.slots.length > 0 && contents[place.slots[0]] != null;
+  }
+
   void checkIsFirst(Place place) {
-    if (place.slots.length > 0 && contents[place.slots[0]] != null) {
+    if (isFilled(place)) {
       throw new BadInput(
           Reason.BAD_JSON,
           "the field " + BadInput.quote(sources.get(place.slots[0])) + " is given twice");
@@ -191,6 +211,11 @@ public final class FieldValues {
   /** Returns true if a slot holds something other than null. */
   public boolean hasValue(int slot) {
     return contents[slot] != null && !(contents[slot] instanceof Kind);
+  }
+
+  /** Returns true if the record has a field for a slot, but no value in it. */
+  public boolean isNull(int slot) {
+    return contents[slot] instanceof Kind;
   }
 
   /** Returns the value as a message would show it; empty if it is absent. */

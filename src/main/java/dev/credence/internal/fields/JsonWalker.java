@@ -28,9 +28,18 @@ public final class JsonWalker {
           .build();
 
   private final FieldValues values;
+  private final JsonScanner scanner;
 
   public JsonWalker(FieldValues values) {
     this.values = values;
+    scanner = new JsonScanner(values);
+  }
+
+  /** Reads the one value that fills an array from some byte on, or throws {@link BadInput}. */
+  public void walk(byte[] json, int from) {
+    if (!scanner.scan(json, from)) {
+      walkWithJackson(json, from);
+    }
   }
 
   /** Reads the value that starts at the parser's current token, and stops on its last token. */
@@ -59,6 +68,8 @@ public final class JsonWalker {
     if (!json.startsWith("{") && (!json.startsWith("[") || place == values.root)) {
       return false;
     }
+    // Protobuf has put its default here.
+    values.clear(place);
     try (JsonParser parser = FACTORY.createParser(json)) {
       parser.nextToken();
       visit(parser, place);
@@ -109,9 +120,9 @@ public final class JsonWalker {
     }
   }
 
-  /** Reads an input that must hold exactly one value, and closes the parser. */
-  public void walkOnly(IoSupplier<JsonParser> input) {
-    try (JsonParser parser = input.get()) {
+  void walkWithJackson(byte[] json, int from) {
+    Utf8.decode(json, from, json.length, "the value");
+    try (JsonParser parser = FACTORY.createParser(json, from, json.length - from)) {
       parser.nextToken();
       walk(parser);
       if (parser.nextToken() != null) {
@@ -120,11 +131,6 @@ public final class JsonWalker {
     } catch (IOException e) {
       throw explain(e);
     }
-  }
-
-  /** Opens a parser. */
-  public interface IoSupplier<T> {
-    T get() throws IOException;
   }
 
   public static BadInput explain(IOException failure) {

@@ -1,5 +1,8 @@
 package dev.credence.internal.fields;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonPointer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,6 +32,14 @@ public final class Place {
   private final Map<Integer, Place> byIndex = new HashMap<>();
   private @Nullable Place anyItem;
 
+  /**
+   * The same fields in an open table, which is at most a quarter full, to be found by their names'
+   * bytes.
+   */
+  private @Nullable BytesKey<Place>[] byBytes = newTable(1);
+
+  private int tableBits = 1;
+
   /** Returns the pointer for a source, which is a pointer already or the name of a field. */
   public static String pointer(String source) {
     return source.startsWith("/") ? source : JsonPointer.empty().appendProperty(source).toString();
@@ -56,6 +67,43 @@ public final class Place {
       byIndex.put(Integer.valueOf(name), inside);
     }
     inside.add(rest, slot);
+    index();
+  }
+
+  private void index() {
+    tableBits = Integer.SIZE - Integer.numberOfLeadingZeros(4 * fields.size());
+    byBytes = newTable(tableBits);
+    // A name that is half of a surrogate pair has no bytes of its own.
+    fields.keySet().stream()
+        .filter(name -> UTF_8.newEncoder().canEncode(name))
+        .map(name -> BytesKey.of(name.getBytes(UTF_8), requireNonNull(fields.get(name))))
+        .forEach(
+            entry -> {
+              int slot = BytesKey.hash(entry.head(), entry.tail(), tableBits);
+              while (byBytes[slot] != null) {
+                slot = (slot + 1) & (byBytes.length - 1);
+              }
+              byBytes[slot] = entry;
+            });
+  }
+
+  @SuppressWarnings("unchecked")
+  private static @Nullable BytesKey<Place>[] newTable(int bits) {
+    return (BytesKey<Place>[]) new BytesKey<?>[1 << bits];
+  }
+
+  /** Returns the field whose name has these bytes in UTF-8. */
+  @Nullable Place field(byte[] bytes, int from, int to) {
+    long head = Words.head(bytes, from, to);
+    long tail = Words.tail(bytes, from, to);
+    for (int slot = BytesKey.hash(head, tail, tableBits);
+        ;
+        slot = (slot + 1) & (byBytes.length - 1)) {
+      BytesKey<Place> entry = byBytes[slot];
+      if (entry == null || entry.matches(head, tail, bytes, from, to)) {
+        return entry == null ? null : entry.value();
+      }
+    }
   }
 
   private static int[] with(int[] slots, int slot) {

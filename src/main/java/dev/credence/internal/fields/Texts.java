@@ -9,37 +9,36 @@ import org.jspecify.annotations.Nullable;
  * remembers short texts, which then need no copying and no hashing.
  */
 final class Texts {
-  private static final int SLOT_BITS = 12;
-  private static final int LONGEST_REMEMBERED = 48;
+  private static final int SLOT_BITS = 13;
+  private static final int LONGEST_REMEMBERED = 64;
 
-  /** A reader of a few records is spared the table. */
-  private static final int USES_BEFORE_REMEMBERING = 64;
+  /**
+   * Only one miss in this many is remembered. So texts that never come again, such as ids, cost
+   * little and seldom push a busy key out.
+   */
+  private static final int MISSES_FOR_EACH_ENTRY = 16;
 
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Known(byte[] bytes, String text) {}
-
-  private @Nullable Known @Nullable [] known;
-  private int uses;
+  private @Nullable BytesKey<String> @Nullable [] known;
+  private int misses;
 
   /** Throws {@link BadInput} if the bytes are not UTF-8. */
   String of(byte[] bytes, int from, int to) {
-    if (known == null && ++uses > USES_BEFORE_REMEMBERING) {
-      known = new Known[1 << SLOT_BITS];
+    long head = Words.head(bytes, from, to);
+    long tail = Words.tail(bytes, from, to);
+    int slot = BytesKey.hash(head, tail, SLOT_BITS);
+    BytesKey<String> entry = known == null ? null : known[slot];
+    return entry != null && entry.matches(head, tail, bytes, from, to)
+        ? entry.value()
+        : miss(slot, bytes, from, to);
+  }
+
+  @SuppressWarnings("unchecked")
+  private String miss(int slot, byte[] bytes, int from, int to) {
+    String text = Utf8.decode(bytes, from, to, "a text");
+    if (to - from <= LONGEST_REMEMBERED && ++misses % MISSES_FOR_EACH_ENTRY == 0) {
+      known = known != null ? known : (BytesKey<String>[]) new BytesKey<?>[1 << SLOT_BITS];
+      known[slot] = BytesKey.of(Arrays.copyOfRange(bytes, from, to), text);
     }
-    if (known == null || to - from > LONGEST_REMEMBERED) {
-      return Utf8.decode(bytes, from, to, "a text");
-    }
-    int hash = 0;
-    for (int i = from; i < to; i++) {
-      hash = 31 * hash + bytes[i];
-    }
-    int slot = (hash * 0x9e3779b9) >>> (Integer.SIZE - SLOT_BITS);
-    Known entry = known[slot];
-    if (entry == null || !Arrays.equals(entry.bytes, 0, entry.bytes.length, bytes, from, to)) {
-      entry =
-          new Known(Arrays.copyOfRange(bytes, from, to), Utf8.decode(bytes, from, to, "a text"));
-      known[slot] = entry;
-    }
-    return entry.text;
+    return text;
   }
 }

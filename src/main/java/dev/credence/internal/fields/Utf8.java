@@ -26,21 +26,10 @@ public final class Utf8 {
     }
   }
 
-  static void check(byte[] bytes, int from, int to) {
-    if (!isAscii(bytes, from, to)) {
-      decode(bytes, from, to, "the value");
-    }
-  }
-
   private static boolean isAscii(byte[] bytes, int from, int to) {
-    ByteBuffer words = ByteBuffer.wrap(bytes);
     long bits = 0;
-    int i = from;
-    for (; i + Long.BYTES <= to; i += Long.BYTES) {
-      bits |= words.getLong(i);
-    }
-    for (; i < to; i++) {
-      bits |= bytes[i];
+    for (int i = from; i < to; i += Long.BYTES) {
+      bits |= Words.head(bytes, i, to);
     }
     return (bits & 0x8080808080808080L) == 0;
   }

@@ -1,5 +1,7 @@
 package dev.credence.internal.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -85,7 +87,7 @@ public final class JsonFile {
     if (EventFile.isUndecodable(line)) {
       throw EventFile.undecodable();
     }
-    walker.walkOnly(() -> JsonWalker.FACTORY.createParser(line));
+    walker.walk(line.getBytes(UTF_8), 0);
   }
 
   private void readValues(Reader text) throws IOException {

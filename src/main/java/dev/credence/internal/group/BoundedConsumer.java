@@ -40,7 +40,7 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         throw new SerializationException("the poll is full");
       }
       bytes += data.remaining();
-      for (Header header : headers) {
+      for (Header header : headers.toArray()) {
         bytes += header.value() == null ? 0 : header.value().length;
       }
       return Utils.toArray(data);
@@ -73,6 +73,11 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     meter.bytes = 0;
     meter.parts = 0;
     return super.poll(timeout);
+  }
+
+  /** Returns the size of the last poll. */
+  final long polledBytes() {
+    return meter.bytes;
   }
 
   /** Returns true if the consumer has looked its topics up since the last call. */

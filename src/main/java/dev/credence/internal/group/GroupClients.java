@@ -54,7 +54,12 @@ public final class GroupClients extends DefaultKafkaClientSupplier {
     topics = new LiveTopics(settings, offsets, positions.stateTopics(), notices);
     assignments = new Assignments(settings, notices);
     resumption = new Resumption(settings, offsets, log, notices);
-    stalls = new Stalls(offsets, topics, assignments);
+    stalls =
+        new Stalls(
+            offsets,
+            topics,
+            assignments,
+            () -> settings.registry() != null && settings.registry().outage().isPresent());
     pollBytes = (long) (POLLS_HEAP_SHARE * Runtime.getRuntime().maxMemory() / threads);
   }
 
@@ -107,8 +112,7 @@ public final class GroupClients extends DefaultKafkaClientSupplier {
     own.clear();
     PollBatches batches =
         new PollBatches(
-            assignments.inputs(),
-            Integer.parseInt(String.valueOf(config.get(ConsumerConfig.MAX_POLL_RECORDS_CONFIG))),
+            settings,
             partition ->
                 positions
                     .offset(Position.Kind.ANSWERED, partition, requireNonNull(own.get(partition)))

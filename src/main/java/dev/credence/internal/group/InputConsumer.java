@@ -30,6 +30,13 @@ import org.apache.kafka.common.errors.RetriableException;
  * name. This one asks {@link Resumption} instead, and has Streams commit each move.
  */
 final class InputConsumer extends BoundedConsumer {
+  /** In a backlog, input is gathered for this long before Streams gets a turn. */
+  private static final long GATHERING_NANOS = Duration.ofMillis(50).toNanos();
+
+  /** An event that cannot be summed takes about this much of the heap, besides its texts. */
+  private static final int EVENT_BYTES = 150;
+
+  private final long mostBytes;
   private final LiveTopics topics;
 
   /** The partitions of this consumer, each with the id of the topic that its offsets refer to. */
@@ -60,6 +67,7 @@ final class InputConsumer extends BoundedConsumer {
       PollBatches batches) {
     super(config, mostBytes);
     this.schemas = schemas;
+    this.mostBytes = mostBytes;
     this.topics = topics;
     this.own = own;
     this.resumption = resumption;
@@ -76,19 +84,69 @@ final class InputConsumer extends BoundedConsumer {
       }
     }
     try {
+      return batches.take(gather(timeout));
+    } catch (RuntimeException e) {
+      // Streams goes on after some of these, and must not pass over what it never got.
+      rewind();
+      throw e;
+    }
+  }
+
+  /**
+   * Polls until nothing is waiting, or enough has been gathered. Returns true if input is still
+   * waiting.
+   */
+  private boolean gather(Duration timeout) {
+    int movesBefore = moves.size();
+    long bytes = 0;
+    boolean any = pollOnce(timeout);
+    long deadline = System.nanoTime() + GATHERING_NANOS;
+    while (true) {
+      bytes += polledBytes();
+      boolean waiting =
+          batches.anyInput(
+              partition -> assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
+      long left = deadline - System.nanoTime();
+      // Streams must hear of a move before it gets what lies after it.
+      if (!any
+          || left <= 0
+          || bytes + EVENT_BYTES * batches.events() > mostBytes
+          || moves.size() > movesBefore) {
+        return waiting;
+      }
+      if (!waiting) {
+        return false;
+      }
+      any = pollOnce(Duration.ofNanos(left));
+    }
+  }
+
+  /** Returns true if there were records. */
+  private boolean pollOnce(Duration timeout) {
+    try {
       ConsumerRecords<byte[], byte[]> polled = schemas.pass(pollUnheld(timeout), this::seek);
       // The consumer can pass to a new topic of the same name only after it has looked it up.
       boolean inDoubt =
           takeMetadataArrived()
               || gotPartitions
               || !polled.nextOffsets().keySet().stream().allMatch(this::isKnown);
-      return batches.pack(polled, inDoubt ? checkTopics(polled) : Set.of());
+      batches.add(polled, inDoubt ? checkTopics(polled) : Set.of());
+      return !polled.isEmpty();
     } catch (NoOffsetForPartitionException e) {
       findPlaces(e.partitions());
     } catch (OffsetOutOfRangeException e) {
       skip(e);
     }
-    return ConsumerRecords.empty();
+    return false;
+  }
+
+  private void rewind() {
+    batches.rewind(
+        (partition, offset) -> {
+          if (assignment().contains(partition)) {
+            seek(partition, offset);
+          }
+        });
   }
 
   /**
@@ -216,6 +274,7 @@ final class InputConsumer extends BoundedConsumer {
         new ConsumerRebalanceListener() {
           @Override
           public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            rewind();
             gotPartitions |= !partitions.isEmpty();
             streams.onPartitionsAssigned(partitions);
           }
@@ -235,6 +294,8 @@ final class InputConsumer extends BoundedConsumer {
   /** Streams goes first, as its last commit still needs the topics' ids. */
   private void release(
       Collection<TopicPartition> partitions, Consumer<Collection<TopicPartition>> streams) {
+    // Streams commits here, so the consumer must not be ahead of what it has been given.
+    rewind();
     try {
       streams.accept(partitions);
     } finally {

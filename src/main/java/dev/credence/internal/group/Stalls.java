@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
@@ -25,11 +26,17 @@ public final class Stalls {
   private final Offsets offsets;
   private final LiveTopics topics;
   private final Assignments assignments;
+  private final BooleanSupplier waitsForRegistry;
   private Map<TopicPartition, Standstill> waiting = Map.of();
   private long failingSince = Long.MAX_VALUE;
   private volatile @Nullable String reason;
 
-  Stalls(Offsets offsets, LiveTopics topics, Assignments assignments) {
+  Stalls(
+      Offsets offsets,
+      LiveTopics topics,
+      Assignments assignments,
+      BooleanSupplier waitsForRegistry) {
+    this.waitsForRegistry = waitsForRegistry;
     this.offsets = offsets;
     this.topics = topics;
     this.assignments = assignments;
@@ -66,7 +73,10 @@ public final class Stalls {
       boolean atTransaction = offset >= readable.getOrDefault(partition, 0L);
       long unread = written.getOrDefault(partition, 0L) - offset;
       // Other producers may keep a transaction open on an input for as long as they like.
-      if (unread > 0 && (!atTransaction || assignments.shuffles().contains(partition.topic()))) {
+      // Nor is it a fault of this instance that the registry is down, and its queries can go on.
+      if (unread > 0
+          && (assignments.shuffles().contains(partition.topic())
+              || (!atTransaction && !waitsForRegistry.getAsBoolean()))) {
         Standstill last = waiting.get(partition);
         Standstill still =
             last != null && last.offset == offset && last.atTransaction == atTransaction

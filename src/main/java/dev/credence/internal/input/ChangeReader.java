@@ -79,9 +79,9 @@ final class ChangeReader implements MappingReader {
   private List<Event> counted(boolean deleted) {
     // Unless it is told otherwise, PostgreSQL gives no old row for an update, and only its primary
     // key for a delete.
-    if (values.kind(oldRow) != FieldValues.Kind.OBJECT || (deleted && before.lacksAName())) {
+    if (values.kind(oldRow) != FieldValues.Kind.OBJECT || (deleted && before.lacksColumns())) {
       throw new BadInput(
-          Reason.MISSING_FIELD, "the change lacks the row as it was before, " + CURE);
+          Reason.MISSING_FIELD, "the change lacks the row as it was before, or its key, " + CURE);
     }
     Reading old = new Reading();
     try {

@@ -172,8 +172,8 @@ public final class EventReader {
   boolean isUndecided() {
     int[] outcome = fields.slotsOf(Field.OUTCOME);
     return outcome.length > 0
-        && values.kind(outcome[0]) == FieldValues.Kind.NULL
-        && mapping.outcomes().find("null") == null;
+        && values.isNull(outcome[0])
+        && mapping.outcomes().find(values.text(outcome[0])) == null;
   }
 
   private boolean outcome() {

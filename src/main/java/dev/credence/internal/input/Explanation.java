@@ -5,7 +5,6 @@ import dev.credence.internal.fields.Place;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Reason;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +30,7 @@ public record Explanation(
       byte @Nullable [] key,
       byte @Nullable [] value,
       Map<String, byte[]> headers) {
-    reader.start(Collections.singletonList(value), own -> own);
-    Reading reading = reader.next(key, value, headers::get);
+    Reading reading = reader.read(key, value, headers::get);
     BadInput fault = reading.fault();
     if (fault == null && !reading.events.isEmpty()) {
       return new Explanation(List.copyOf(reading.events), false, null, List.of());

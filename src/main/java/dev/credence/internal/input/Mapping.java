@@ -88,7 +88,7 @@ public record Mapping(
         key,
         outcome,
         outcomes,
-        times.withDayNumbers(),
+        times.forDebezium(),
         numbers,
         layout.inRow(pointer),
         trialsArm);

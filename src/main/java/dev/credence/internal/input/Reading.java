@@ -17,8 +17,8 @@ public final class Reading {
   }
 
   /**
-   * Returns why the record is rejected, if it is. It then has no events, except that an update
-   * still takes its old row back.
+   * Returns why the record is rejected, if it is. It then has no events, except in a change to a
+   * table, of which whatever can be read still applies.
    */
   public @Nullable BadInput fault() {
     return fault;

@@ -9,7 +9,6 @@ import dev.credence.message.Event;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +32,8 @@ public final class RecordReader {
   private final int[] headerSlots;
   private final Reading reading = new Reading();
   private final boolean[] used;
+  private final boolean followsATable;
 
-  /** Creates a reader with no batch. */
   public RecordReader(List<Mapping> mappings, TopicFormat format) {
     this.format = format;
     values = Mapping.slotsFor(mappings, FieldValues.Dialect.JSON);
@@ -48,6 +47,7 @@ public final class RecordReader {
             .filter(slot -> values.sources.get(slot).startsWith(FieldValues.HEADER))
             .toArray();
     used = new boolean[readers.length];
+    followsATable = mappings.stream().anyMatch(mapping -> mapping.layout().debezium());
   }
 
   /** Reads a single value of Credence's own form, or throws {@link BadInput}. */
@@ -58,23 +58,19 @@ public final class RecordReader {
             .computeIfAbsent(
                 kind,
                 unused -> new RecordReader(List.of(Mapping.standard(kind)), TopicFormat.STANDARD));
-    reader.decoder.alone(value);
-    reader.reading.events.clear();
-    reader.readers[0].read(null, reader.reading);
-    return reader.reading.events.get(0);
+    Reading reading = reader.read(null, value, name -> null);
+    if (reading.fault != null) {
+      throw reading.fault;
+    }
+    return reading.events.get(0);
   }
 
-  /** Starts a batch. Then call {@link #next} once for each of its records, in order. */
-  public <R> void start(List<R> records, Function<R, byte @Nullable []> valueOf) {
-    decoder.start(records, valueOf);
-  }
-
-  public Reading next(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
+  public Reading read(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
     reading.events.clear();
     reading.fault = null;
     try {
       if (value != null || !format.skipsTombstones()) {
-        decoder.next(value);
+        decoder.decode(value);
         fill(headers);
         // Where the value has a schema, so has the key, and its bytes are no name.
         map(format.isFramed(value) && format.isFramed(key) ? null : key);
@@ -99,7 +95,17 @@ public final class RecordReader {
   private void map(byte @Nullable [] key) {
     for (int i = 0; i < readers.length; i++) {
       int before = reading.events.size();
-      readers[i].read(key, reading);
+      try {
+        readers[i].read(key, reading);
+      } catch (BadInput bad) {
+        if (!followsATable) {
+          throw bad;
+        }
+        // Each input's counts must follow the rows by themselves, or a later change would take back
+        // what never counted.
+        reading.events.subList(before, reading.events.size()).clear();
+        reading.fault = bad;
+      }
       used[i] |= reading.events.size() > before;
     }
   }

@@ -7,6 +7,7 @@ import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,17 +89,25 @@ final class RowReader implements MappingReader {
   }
 
   /**
-   * Returns true if a name that the settings map is null, as is every column that a database left
-   * out of a change.
+   * Returns true if a mapped name is null or empty, or the time is 0. A database gives those for
+   * the columns that it leaves out of a change.
    */
-  boolean lacksAName() {
-    return mapping.fields().entrySet().stream()
-        .filter(field -> field.getKey() == Field.KEY || field.getKey() == Field.TRIAL_ID)
-        .flatMap(field -> field.getValue().stream())
-        .anyMatch(
-            source ->
-                !Layout.isInItem(source)
-                    && (!values.hasValue(slotOf(source)) || values.text(slotOf(source)).isEmpty()));
+  boolean lacksColumns() {
+    return Stream.of(Field.KEY, Field.TRIAL_ID)
+            .anyMatch(
+                field ->
+                    anyColumn(field, slot -> !values.hasValue(slot) || values.text(slot).isEmpty()))
+        || anyColumn(
+            Field.TIME,
+            slot ->
+                values.text(slot).equals("0") || values.text(slot).startsWith("1970-01-01T00:00"));
+  }
+
+  private boolean anyColumn(Field field, IntPredicate test) {
+    return mapping.fields().getOrDefault(field, List.of()).stream()
+        .filter(source -> !Layout.isInItem(source))
+        .mapToInt(this::slotOf)
+        .anyMatch(test);
   }
 
   @Override

@@ -56,16 +56,16 @@ public final class Times {
   private static final DateTimeFormatter LOOSE =
       formatter("uuuu[-][/]M[-][/]d[['T'][ ]H:mm[:ss]", true);
 
-  /** Dates as reports write them, such as "Mon, Mar 2, 2026" and "March 2026". */
+  /** Dates as reports write them, such as "Mon, Mar 2, 2026", "2 Mar 2026" and "March 2026". */
   private static final DateTimeFormatter IN_WORDS =
-      formatter("[EEE, ][MMMM][MMM] [d, ]uuuu", false);
+      formatter("[EEE, ][d ][MMMM][MMM] [d, ]uuuu", false);
 
   private static final DateTimeFormatter MONTH = formatter("uuuu-MM", false);
 
   /** Debezium gives a date as its number of days since 1970. */
   private static final long MOST_DAYS = 100_000;
 
-  private final boolean dayNumbers;
+  private final boolean fromDebezium;
   private final @Nullable DateTimeFormatter pattern;
   private final ZoneId zone;
 
@@ -84,7 +84,7 @@ public final class Times {
 
   private Times(@Nullable String pattern, String zone, @Nullable Instant latestInFile) {
     this.latestInFile = latestInFile;
-    dayNumbers = false;
+    fromDebezium = false;
     try {
       this.zone = ZoneId.of(zone);
     } catch (DateTimeException e) {
@@ -101,11 +101,11 @@ public final class Times {
     pattern = other.pattern;
     zone = other.zone;
     latestInFile = other.latestInFile;
-    dayNumbers = true;
+    fromDebezium = true;
   }
 
-  /** Returns a reader that takes a small number for a date. */
-  Times withDayNumbers() {
+  /** Returns a reader for the numbers that Debezium makes of a table's dates and times. */
+  Times forDebezium() {
     return new Times(this);
   }
 
@@ -133,16 +133,10 @@ public final class Times {
     return checked(time, text);
   }
 
-  /**
-   * Reads a number as its digits would be read. Most are milliseconds, which need none of that
-   * work.
-   */
+  /** Reads a number as its digits would be read. */
   Instant read(long number) {
-    return pattern == null
-            && latestInFile == null
-            && number >= (long) FIRST_MILLISECONDS
-            && number < (long) FIRST_MICROSECONDS
-        ? Instant.ofEpochMilli(number)
+    return pattern == null && latestInFile == null && number >= MOST_DAYS
+        ? epoch((double) number)
         : read(Long.toString(number));
   }
 
@@ -191,17 +185,10 @@ public final class Times {
             && text.indexOf('e') < 0
             && text.indexOf('E') < 0;
     double number = whole ? (double) Long.parseLong(text) : Double.parseDouble(text);
-    if (dayNumbers && whole && Math.abs(number) < MOST_DAYS) {
+    if (fromDebezium && whole && Math.abs(number) < MOST_DAYS) {
       return LocalDate.ofEpochDay((long) number).atStartOfDay(zone).toInstant();
     }
-    double millis =
-        number < FIRST_MILLISECONDS
-            ? number * 1e3
-            : number < FIRST_MICROSECONDS
-                ? number
-                : number < FIRST_NANOSECONDS ? number / 1e3 : number / 1e6;
-    // Record timestamps are rounded down too. The microsecond makes up for a double's error.
-    Instant time = Instant.ofEpochMilli((long) Math.floor(millis + 0.001));
+    Instant time = epoch(number);
     if (latestInFile != null
         && (time.isBefore(EARLIEST_EPOCH_IN_FILE)
             || (time.isBefore(LAST_DATE_IN_DIGITS) && DIGITS_OF_A_DATE.matcher(text).matches()))) {
@@ -214,10 +201,28 @@ public final class Times {
     return time;
   }
 
+  private Instant epoch(double number) {
+    double millis =
+        number < FIRST_MILLISECONDS
+            ? number * 1e3
+            : number < FIRST_MICROSECONDS
+                ? number
+                : number < FIRST_NANOSECONDS ? number / 1e3 : number / 1e6;
+    // Record timestamps are rounded down too. The microsecond makes up for a double's error.
+    Instant time = Instant.ofEpochMilli((long) Math.floor(millis + 0.001));
+    // Debezium gives a column with no zone as if its time were in UTC.
+    return fromDebezium
+        ? LocalDateTime.ofInstant(time, ZoneOffset.UTC).atZone(zone).toInstant()
+        : time;
+  }
+
   private Instant iso(String text) {
+    if (text.length() == "2026-03".length() && text.charAt(4) == '-') {
+      return parse(MONTH, text);
+    }
     if (Character.isLetter(text.charAt(0))
-        || (text.length() == "2026-03".length() && text.charAt(4) == '-')) {
-      return parse(Character.isLetter(text.charAt(0)) ? IN_WORDS : MONTH, text);
+        || (text.length() > 3 && Character.isLetter(text.charAt(3)))) {
+      return parse(IN_WORDS, text);
     }
     DateTime time;
     try {

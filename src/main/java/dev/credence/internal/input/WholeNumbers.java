@@ -72,9 +72,12 @@ public record WholeNumbers(boolean blankIsZero, @Nullable Character thousands) {
     long asDecimal =
         thousands != null && text.indexOf(thousands) >= 0 ? -1 : decimal(text.replace(',', '.'));
     // A program that puts commas between the cells does not put them before decimals.
+    boolean betweenCommas = dialect == FieldValues.Dialect.COMMA_DELIMITER;
+    // There, 2.125 is as likely to be a count of conversions that a report has shared out.
+    boolean mayBeFraction = betweenCommas && thousands == null && text.matches("\\d+\\.\\d+");
     if (asGroups < 0
-        || asDecimal < 0
-        || (dialect == FieldValues.Dialect.COMMA_DELIMITER && text.contains(","))) {
+        || (asDecimal < 0 && !mayBeFraction)
+        || (betweenCommas && text.contains(","))) {
       return Math.max(asGroups, asDecimal);
     }
     throw new Ambiguous(

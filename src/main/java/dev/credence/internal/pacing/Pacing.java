@@ -1,6 +1,8 @@
 package dev.credence.internal.pacing;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 
@@ -29,17 +31,39 @@ public final class Pacing {
 
   private static final long BUSY_DECIDING_DELAY_MILLIS = 20;
   private static final long USUAL_DELAY_MILLIS = 100;
+
+  /** Input that stays unread for this long is a deep backlog, and no passing delay. */
+  private static final long DEEP_BACKLOG_MILLIS = 500;
+
+  /**
+   * Requests that do not wait are answered in a deep backlog too. Commits this far apart leave most
+   * of the time for reading.
+   */
+  private static final long BACKLOG_DECIDING_DELAY_MILLIS = 300;
+
   private static final long BEAT_MILLIS = 250;
   private static final Duration TURN = Duration.ofMillis(10);
   private static final Duration TURN_WHEN_BEHIND = Duration.ofMillis(6);
 
+  /**
+   * A turn in a backlog grows by its usual length for each such time that the oldest key is
+   * overdue, which bounds a snapshot's age.
+   */
+  private static final long OVERDUE_FOR_ANOTHER_TURN_MILLIS = 2000;
+
+  private static final Duration LONGEST_TURN = Duration.ofMillis(BEAT_MILLIS);
+
   private final LongSupplier clock;
+  private final boolean requestsWait;
   private final boolean beatFitsInterval;
   private volatile long behindUntil;
   private volatile long decidingUntil;
+  private volatile long unreadSince;
+  private volatile long unreadUntil;
 
   /** The clock gives milliseconds. All of an instance's tasks share one policy. */
-  public Pacing(LongSupplier clock, Duration snapshotInterval) {
+  public Pacing(LongSupplier clock, Duration snapshotInterval, boolean requestsWait) {
+    this.requestsWait = requestsWait;
     this.clock = clock;
     beatFitsInterval = snapshotInterval.toMillis() > BEAT_MILLIS;
   }
@@ -52,7 +76,19 @@ public final class Pacing {
     decidingUntil = now() + DECIDING_MILLIS;
   }
 
-  public void sawBacklog() {
+  /** Notes that input is waiting beyond what has just been read. */
+  public void sawUnreadInput() {
+    long now = now();
+    unreadSince = now < unreadUntil ? unreadSince : now;
+    unreadUntil = now + DEEP_BACKLOG_MILLIS;
+    sawBacklog();
+  }
+
+  private boolean isDeepInABacklog() {
+    return isBehind() && now() < unreadUntil && now() - unreadSince >= DEEP_BACKLOG_MILLIS;
+  }
+
+  void sawBacklog() {
     behindUntil = now() + BEHIND_MILLIS;
   }
 
@@ -79,15 +115,28 @@ public final class Pacing {
    * of the backlog. A write is urgent if a decision may depend on it.
    */
   OptionalLong commitDelay(boolean urgent) {
+    if (urgent && isDeciding() && isDeepInABacklog()) {
+      // A request that waits for the backlog is answered sooner if no commit slows the reading.
+      return requestsWait ? OptionalLong.empty() : OptionalLong.of(BACKLOG_DECIDING_DELAY_MILLIS);
+    }
     if (urgent && isDeciding()) {
       return OptionalLong.of(isBehind() ? BUSY_DECIDING_DELAY_MILLIS : DECIDING_DELAY_MILLIS);
     }
     return isBehind() ? OptionalLong.empty() : OptionalLong.of(USUAL_DELAY_MILLIS);
   }
 
-  /** Returns how long a task may publish before commits and requests get their turn. */
-  public Duration publishingTurn() {
-    return isBehind() ? TURN_WHEN_BEHIND : TURN;
+  /**
+   * Returns how long a task may publish before commits and requests get their turn, given by how
+   * many milliseconds its oldest key is overdue.
+   */
+  public Duration publishingTurn(long overdue) {
+    return isBehind()
+        ? Collections.min(
+            List.of(
+                LONGEST_TURN,
+                TURN_WHEN_BEHIND.multipliedBy(
+                    1 + Math.max(0, overdue) / OVERDUE_FOR_ANOTHER_TURN_MILLIS)))
+        : TURN;
   }
 
   /**

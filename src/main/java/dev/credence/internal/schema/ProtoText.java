@@ -89,6 +89,14 @@ final class ProtoText {
 
   private DescriptorProto message(MessageElement parsed) {
     DescriptorProto.Builder message = DescriptorProto.newBuilder().setName(parsed.getName());
+    // Some registries spell a map out as its entries, with or without the option that says so.
+    if (parsed.getName().endsWith("Entry")
+        && parsed.getFields().stream()
+            .map(field -> field.getName() + field.getTag())
+            .toList()
+            .equals(List.of("key1", "value2"))) {
+      message.setOptions(MessageOptions.newBuilder().setMapEntry(true));
+    }
     addTypes(parsed.getNestedTypes(), message::addNestedType, message::addEnumType);
     for (OneOfElement oneOf : parsed.getOneOfs()) {
       oneOf

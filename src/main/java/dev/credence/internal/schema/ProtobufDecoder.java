@@ -78,19 +78,36 @@ final class ProtobufDecoder implements BinarySchema.Decoder {
   private List<Mapped> mapped(Descriptor message, Place place) {
     List<Mapped> mapped = new ArrayList<>();
     for (FieldDescriptor field : message.getFields()) {
-      Stream.of(field.getName(), field.getJsonName())
-          .distinct()
-          .map(place::field)
-          .filter(Objects::nonNull)
-          .findFirst()
-          .ifPresent(
-              own ->
-                  mapped.add(
-                      field.isMapField()
-                          ? map(field, own)
-                          : field.isRepeated() ? repeated(field, own) : single(field, own)));
+      List<Place> places =
+          Stream.of(field.getName(), field.getJsonName())
+              .distinct()
+              .map(place::field)
+              .filter(Objects::nonNull)
+              .toList();
+      if (!places.isEmpty()) {
+        Place own = places.get(0);
+        Mapped one =
+            field.isMapField()
+                ? map(field, own)
+                : field.isRepeated() ? repeated(field, own) : single(field, own);
+        mapped.add(
+            places.size() == 1 ? one : underBothNames(one, () -> values.copy(own, places.get(1))));
+      }
     }
     return mapped;
+  }
+
+  private static Mapped underBothNames(Mapped field, Runnable copy) {
+    return new Mapped(
+        field.number,
+        () -> {
+          field.start.run();
+          copy.run();
+        },
+        wireType -> {
+          field.occurrence.read(wireType);
+          copy.run();
+        });
   }
 
   private Reader fields(List<Mapped> list) {
@@ -118,7 +135,9 @@ final class ProtobufDecoder implements BinarySchema.Decoder {
     Reader value = value(field, place);
     return new Mapped(
         field.getNumber(),
-        field.hasPresence() && !field.hasDefaultValue() ? () -> {} : omitted(field, place),
+        field.hasPresence() && !field.hasDefaultValue()
+            ? () -> values.putUnset(place)
+            : omitted(field, place),
         wireType -> read(field, wireType, value));
   }
 

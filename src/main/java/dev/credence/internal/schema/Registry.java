@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -60,7 +62,8 @@ public final class Registry {
                 Expiry.creating(
                     (Integer id, Registered found) ->
                         found.problem() == null ? ChronoUnit.CENTURIES.getDuration() : UNKNOWN_FOR))
-            .buildAsync(this::fetch);
+            .buildAsync(
+                (Integer id, Executor executor) -> fetch(id, executor, new CompletableFuture<>()));
   }
 
   /** Returns what the registry has under an id, and starts to fetch it if need be. */
@@ -71,22 +74,37 @@ public final class Registry {
         : byId.get(id);
   }
 
-  private Registered fetch(int id) throws InterruptedException {
-    try {
-      while (true) {
-        try {
-          return client.fetch(id);
-        } catch (IOException e) {
-          failures.put(id, String.valueOf(e.getMessage()));
-          Thread.sleep(RETRY_AFTER.toMillis());
-        }
-      }
-    } catch (RuntimeException | StackOverflowError e) {
-      // The parsers are not ours, and no schema may stop the stream.
-      return new Registered(null, "the schema with the id " + id + " cannot be read: " + e);
-    } finally {
-      failures.remove(id);
-    }
+  /**
+   * Each attempt is a task of its own, so that ids which keep failing do not hold the others up.
+   */
+  private CompletableFuture<Registered> fetch(
+      int id, Executor executor, CompletableFuture<Registered> result) {
+    executor.execute(
+        () -> {
+          try {
+            finish(id, client.fetch(id), result);
+          } catch (IOException | InterruptedException e) {
+            failures.put(id, String.valueOf(e.getMessage()));
+            CompletableFuture.delayedExecutor(
+                    RETRY_AFTER.toMillis(), TimeUnit.MILLISECONDS, executor)
+                .execute(
+                    () -> {
+                      Future<?> unused = fetch(id, executor, result);
+                    });
+          } catch (RuntimeException | StackOverflowError | LinkageError e) {
+            // The parsers are not ours, and no schema may stop the stream.
+            finish(
+                id,
+                new Registered(null, "the schema with the id " + id + " cannot be read: " + e),
+                result);
+          }
+        });
+    return result;
+  }
+
+  private void finish(int id, Registered found, CompletableFuture<Registered> result) {
+    failures.remove(id);
+    result.complete(found);
   }
 
   /** Says why records are waiting for the registry, if any are. */

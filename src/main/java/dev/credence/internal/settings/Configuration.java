@@ -32,6 +32,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * @param name the application id, and the prefix of the topics
  * @param kafka client and Streams properties; they may hold secrets
  * @param partitions of the state; fixed at the first start
+ * @param requestsWait whether a request through Kafka waits for the observations sent before it
  * @param inputs every topic that is read, Credence's own three included
  */
 public record Configuration(
@@ -42,6 +43,7 @@ public record Configuration(
     Topics topics,
     Http http,
     @Nullable Registry registry,
+    boolean requestsWait,
     List<Input> inputs,
     Rules rules) {
 
@@ -181,13 +183,22 @@ public record Configuration(
     Map<String, String> changed = new HashMap<>(kafka);
     changed.put("bootstrap.servers", servers);
     return new Configuration(
-        name, Map.copyOf(changed), dataDir, partitions, topics, http, registry, inputs, rules);
+        name,
+        Map.copyOf(changed),
+        dataDir,
+        partitions,
+        topics,
+        http,
+        registry,
+        requestsWait,
+        inputs,
+        rules);
   }
 
   /** Returns a copy that keeps its files in another folder. */
   public Configuration withDataDir(Path folder) {
     return new Configuration(
-        name, kafka, folder, partitions, topics, http, registry, inputs, rules);
+        name, kafka, folder, partitions, topics, http, registry, requestsWait, inputs, rules);
   }
 
   /** Returns a copy that serves HTTP on another port; 0 takes any free one. */
@@ -200,6 +211,7 @@ public record Configuration(
         topics,
         new Http(http.host, port, http.token, http.advertise),
         registry,
+        requestsWait,
         inputs,
         rules);
   }

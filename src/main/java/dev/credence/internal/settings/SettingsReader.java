@@ -28,6 +28,7 @@ final class SettingsReader {
         "attribution",
         "http",
         "schemaRegistry",
+        "requests",
         "inputs",
         "models");
     String name = root.get("name").optional(SettingsReader::topicName).orElse("credence");
@@ -42,6 +43,7 @@ final class SettingsReader {
         topics,
         http(root.get("http")),
         root.get("schemaRegistry").optional(SettingsReader::registry).orElse(null),
+        root.get("requests").allow("wait").get("wait").optional(Values::flag).orElse(true),
         InputReader.read(root.get("inputs"), topics.names(), rules),
         rules);
   }

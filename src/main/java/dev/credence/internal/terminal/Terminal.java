@@ -59,6 +59,17 @@ public final class Terminal {
 
   /** Spells out control characters, so that a user's text cannot drive the terminal. */
   public static String printable(String text) {
+    // Nearly all text is plain, and a pattern is slow to find that out.
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || (c > '~' && c < '\u00a0') || (c >= '\u2028' && c <= '\u2069')) {
+        return spelledOut(text);
+      }
+    }
+    return text;
+  }
+
+  private static String spelledOut(String text) {
     return UNPRINTABLE
         .matcher(text)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));

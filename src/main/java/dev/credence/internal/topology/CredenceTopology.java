@@ -99,10 +99,14 @@ public final class CredenceTopology {
         new StageOffsets.Scope(TopologyContext.prefix(settings, true), Set.of(), topic -> false);
     TopologyContext topology =
         new TopologyContext(settings, true, InputProgress.watching(scope::connect, null));
+    builder.addStateStore(new BeforeCommit.Builder(topology.name(BeforeCommit.NAME)));
     return new CredenceTopology(
         builder,
         topology,
-        events.process(() -> new EventProcessor<>(topology), topology.named("read")));
+        events.process(
+            () -> new EventProcessor<>(topology),
+            topology.named("read"),
+            topology.name(BeforeCommit.NAME)));
   }
 
   /**
@@ -120,7 +124,10 @@ public final class CredenceTopology {
         new StageOffsets.Scope(prefix, settings.countedTopics(), isHeld);
     TopologyContext topology =
         new TopologyContext(
-            settings, false, InputProgress.watching(forExpiry::connect, forRequests::connect));
+            settings,
+            false,
+            InputProgress.watching(
+                forExpiry::connect, settings.requestsWait() ? forRequests::connect : null));
     // The default extractor would kill the thread on a record with no timestamp.
     TimestampExtractor timestamps =
         (record, previous) ->

@@ -3,15 +3,24 @@ package dev.credence.internal.topology;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
+import dev.credence.message.Request;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 
-/** The {@code read} stage in a user's topology, whose events are already parsed. */
+/**
+ * The {@code read} stage in a user's topology, whose events are already parsed. It sums them until
+ * the next commit.
+ */
 final class EventProcessor<K, E extends Event> implements Processor<K, E, Integer, byte[]> {
+  /** This bounds the heap that a long commit interval takes. */
+  private static final int MOST_EVENTS_HELD = 20_000;
+
   private final TopologyContext topology;
   private ProcessorContext<Integer, byte[]> context;
   private ShuffleWriter writer;
+  private BeforeCommit beforeCommit;
+  private Digest digest;
 
   EventProcessor(TopologyContext topology) {
     this.topology = topology;
@@ -22,6 +31,9 @@ final class EventProcessor<K, E extends Event> implements Processor<K, E, Intege
     topology.checkHost(context);
     this.context = context;
     writer = new ShuffleWriter(topology, context);
+    digest = new Digest(topology.settings().rules());
+    beforeCommit = context.getStateStore(topology.name(BeforeCommit.NAME));
+    beforeCommit.attach(context, this::send);
   }
 
   @Override
@@ -29,13 +41,23 @@ final class EventProcessor<K, E extends Event> implements Processor<K, E, Intege
     if (record.value() == null) {
       return;
     }
-    long now = context.currentSystemTimeMs();
-    KafkaSource source = KafkaSource.of(record, context);
+    KafkaSource source = new KafkaSource(KafkaSource.placed(record, context), false);
     try {
-      writer.add(record.value(), source, now);
+      digest.add(record.value(), source, context.currentSystemTimeMs());
     } catch (BadInput bad) {
-      writer.reject(bad, source, JsonOutput.encode(record.value()));
+      digest.reject(bad, source, JsonOutput.encode(record.value()));
     }
-    writer.flush(now);
+    // A request can be large, and so can its reject.
+    if (record.value() instanceof Request
+        || digest.events >= MOST_EVENTS_HELD
+        || !beforeCommit.request()) {
+      send();
+    }
+  }
+
+  private void send() {
+    Digest full = digest;
+    digest = new Digest(topology.settings().rules());
+    writer.send(full, context.currentSystemTimeMs());
   }
 }

@@ -3,62 +3,57 @@ package dev.credence.internal.topology;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.output.Origin;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka record that an event came from. */
-record KafkaSource(
-    String topic, int partition, long offset, long timestamp, Headers headers, boolean isDecision)
+record KafkaSource(ConsumerRecord<?, ?> record, boolean isDecision)
     implements EventSource, RecordReader.Headers {
-  static KafkaSource of(ConsumerRecord<?, ?> record) {
-    return new KafkaSource(
-        record.topic(),
-        record.partition(),
-        record.offset(),
+  /**
+   * Returns the record that is being processed, with its place. One that a punctuation made has no
+   * topic.
+   */
+  static <K, V> ConsumerRecord<K, V> placed(Record<K, V> record, ProcessorContext<?, ?> context) {
+    RecordMetadata place =
+        context.recordMetadata().filter(known -> known.topic() != null).orElse(null);
+    return new ConsumerRecord<>(
+        place == null ? "unknown" : place.topic(),
+        place == null ? 0 : place.partition(),
+        place == null ? 0 : place.offset(),
         record.timestamp(),
+        TimestampType.CREATE_TIME,
+        0,
+        0,
+        record.key(),
+        record.value(),
         record.headers(),
-        false);
+        Optional.empty());
   }
 
-  /** Describes the record that is being processed. One that a punctuation made has no topic. */
-  static KafkaSource of(Record<?, ?> record, ProcessorContext<?, ?> context) {
-    return context
-        .recordMetadata()
-        .filter(place -> place.topic() != null)
-        .map(
-            place ->
-                new KafkaSource(
-                    place.topic(),
-                    place.partition(),
-                    place.offset(),
-                    record.timestamp(),
-                    record.headers(),
-                    false))
-        .orElseGet(
-            () -> new KafkaSource("unknown", 0, 0, record.timestamp(), record.headers(), false));
-  }
-
-  KafkaSource asDecision() {
-    return new KafkaSource(topic, partition, offset, timestamp, headers, true);
+  @Override
+  public long timestamp() {
+    return record.timestamp();
   }
 
   @Override
   public Origin origin() {
-    return new Origin(topic, partition, offset);
+    return new Origin(record.topic(), record.partition(), record.offset());
   }
 
   @Override
   public byte[] packedHeaders() {
-    return RequestHeaders.pack(headers);
+    return RequestHeaders.pack(record.headers());
   }
 
   @Override
   public byte @Nullable [] last(String name) {
-    Header header = headers.lastHeader(name);
+    Header header = record.headers().lastHeader(name);
     return header == null ? null : header.value();
   }
 }

@@ -1,45 +1,32 @@
 package dev.credence.internal.topology;
 
 import dev.credence.internal.cluster.Gap;
-import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.function.IntPredicate;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition's polled records. They travel as a header object, so no producer can forge them.
+ * What has been read of one partition in a poll. It travels as a header object, so no producer can
+ * forge it.
  */
 final class Poll implements Header {
   private static final String HEADER = "credence-poll";
 
-  final boolean fromBacklog;
-
-  /** The requests before this offset were answered before a reset. */
-  final long answeredTo;
-
-  /** What was deleted just before these records, if anything. */
+  /** What was deleted just before this, if anything. */
   final @Nullable Gap gap;
 
-  private List<ConsumerRecord<byte[], byte[]>> records;
+  /** Whether more was waiting to be read. */
+  boolean fromBacklog;
 
-  Poll(List<ConsumerRecord<byte[], byte[]>> records, boolean fromBacklog, long answeredTo) {
-    this(records, fromBacklog, answeredTo, null);
-  }
+  private @Nullable Read read;
 
-  private Poll(
-      List<ConsumerRecord<byte[], byte[]>> records,
-      boolean fromBacklog,
-      long answeredTo,
-      @Nullable Gap gap) {
-    this.records = records;
-    this.fromBacklog = fromBacklog;
-    this.answeredTo = answeredTo;
+  /** Some records of a topic, and which of its inputs have made an event. */
+  record Read(String topic, int records, Digest digest, IntPredicate used) {}
+
+  Poll(@Nullable Read read, @Nullable Gap gap) {
+    this.read = read;
     this.gap = gap;
-  }
-
-  static Poll empty(@Nullable Gap gap) {
-    return new Poll(List.of(), false, 0, gap);
   }
 
   static @Nullable Poll of(Record<?, ?> record) {
@@ -47,12 +34,12 @@ final class Poll implements Header {
   }
 
   /**
-   * Returns the records and lets go of them, since Streams keeps each task's last record on the
+   * Returns what was read and lets go of it, since Streams keeps each task's last record on the
    * heap.
    */
-  List<ConsumerRecord<byte[], byte[]>> take() {
-    List<ConsumerRecord<byte[], byte[]>> taken = records;
-    records = List.of();
+  @Nullable Read take() {
+    Read taken = read;
+    read = null;
     return taken;
   }
 

@@ -1,12 +1,17 @@
 package dev.credence.internal.topology;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.credence.internal.cluster.Gap;
+import dev.credence.internal.settings.Configuration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -20,9 +25,11 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns each input partition's polled records into one record that carries them all, because
- * Streams spends more on a record than parsing an event costs. Nothing is held between records, so
- * a poll commits or aborts whole. The topology works without this, a record at a time.
+ * Gathers several of the consumer's polls into one for Streams, which gets a single record for each
+ * input partition. Streams spends more on a record than reading an event costs. And each small poll
+ * is read at once, while it is still in the CPU's cache, which halves that cost. Nothing is held
+ * between the records that Streams gets, so each commits or aborts whole. The topology works
+ * without this, a record at a time.
  *
  * <p>It also adds an empty record for offsets that hold none (transaction markers, aborted writes),
  * so that committed offsets reach the end of their partitions. Requests could otherwise wait behind
@@ -31,21 +38,33 @@ import org.jspecify.annotations.Nullable;
 public final class PollBatches {
   private static final byte[] EMPTY = {};
 
-  /** A consumer that keeps up seldom finds this many records waiting. */
-  private static final int BACKLOG_POLL = 10_000;
+  /** What has come of one partition. An input's records are digested, and a shuffle's are kept. */
+  private static final class Gathered {
+    final List<ConsumerRecord<byte[], byte[]>> kept = new ArrayList<>();
+    @Nullable Digest digest;
+    int records;
+    long first;
+    long last;
+    OffsetAndMetadata next;
 
-  private final Set<String> inputs;
-  private final int fullPoll;
+    Gathered(OffsetAndMetadata next) {
+      this.next = next;
+    }
+  }
+
+  private final Configuration settings;
+  private final Map<String, TopicReader> readers;
   private final ToLongFunction<TopicPartition> answeredTo;
+  private final Map<TopicPartition, Gathered> gathered = new HashMap<>();
+  private long events;
 
   /**
    * The function gives the offset before which a partition's requests have been answered already.
    */
-  public PollBatches(
-      Set<String> inputs, int mostRecords, ToLongFunction<TopicPartition> answeredTo) {
-    this.inputs = inputs;
+  public PollBatches(Configuration settings, ToLongFunction<TopicPartition> answeredTo) {
+    this.settings = settings;
     this.answeredTo = answeredTo;
-    fullPoll = Math.min(BACKLOG_POLL, mostRecords / 2);
+    readers = TopicReader.forInputs(settings);
   }
 
   /** Returns the offset after the record that is being processed. An added record takes up none. */
@@ -53,37 +72,102 @@ public final class PollBatches {
     return context.recordMetadata().orElseThrow().offset() + (Poll.of(record) == null ? 1 : 0);
   }
 
-  /** Returns what Streams is to get of a poll, leaving some partitions out. */
-  public ConsumerRecords<byte[], byte[]> pack(
-      ConsumerRecords<byte[], byte[]> polled, Set<TopicPartition> leftOut) {
-    Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> packed = new HashMap<>();
-    Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>(polled.nextOffsets());
-    nextOffsets.keySet().removeAll(leftOut);
-    nextOffsets.forEach(
-        (partition, next) -> {
-          List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
-          List<ConsumerRecord<byte[], byte[]>> passed = new ArrayList<>();
-          if (!inputs.contains(partition.topic())) {
-            passed.addAll(records);
-          } else if (!records.isEmpty()) {
-            // Streams commits the offset of the first record that it has not processed.
-            passed.add(
-                standIn(
-                    partition,
-                    records.get(0).offset(),
-                    System.currentTimeMillis(),
-                    new Poll(
-                        records, polled.count() >= fullPoll, answeredTo.applyAsLong(partition))));
+  /** Adds a poll, leaving some partitions out. */
+  public void add(ConsumerRecords<byte[], byte[]> polled, Set<TopicPartition> leftOut) {
+    polled
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> {
+              if (!leftOut.contains(partition)) {
+                Gathered own = gathered.computeIfAbsent(partition, unused -> new Gathered(next));
+                own.next = next;
+                add(partition, polled.records(partition), own);
+              }
+            });
+  }
+
+  private void add(
+      TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records, Gathered own) {
+    if (records.isEmpty()) {
+      return;
+    }
+    own.first = own.records == 0 ? records.get(0).offset() : own.first;
+    own.last = records.get(records.size() - 1).offset();
+    own.records += records.size();
+    TopicReader reader = readers.get(partition.topic());
+    if (reader == null) {
+      own.kept.addAll(records);
+      return;
+    }
+    Digest digest = own.digest == null ? new Digest(settings.rules()) : own.digest;
+    own.digest = digest;
+    long answered = answeredTo.applyAsLong(partition);
+    long now = System.currentTimeMillis();
+    events -= digest.events;
+    for (int i = 0; i < records.size(); i++) {
+      reader.read(records.get(i), answered, digest, now);
+    }
+    events += digest.events;
+  }
+
+  /** Returns how many events have been gathered. */
+  public long events() {
+    return events;
+  }
+
+  /** Returns true if a test holds for one of the input partitions that have been gathered from. */
+  public boolean anyInput(Predicate<TopicPartition> test) {
+    return gathered.keySet().stream()
+        .anyMatch(partition -> readers.containsKey(partition.topic()) && test.test(partition));
+  }
+
+  /**
+   * Drops what has been gathered, and gives the offset at which each partition must be read again.
+   */
+  public void rewind(ObjLongConsumer<TopicPartition> seek) {
+    gathered.forEach(
+        (partition, own) -> {
+          if (own.records > 0) {
+            seek.accept(partition, own.first);
           }
-          if (records.isEmpty() || next.offset() > records.get(records.size() - 1).offset() + 1) {
-            // It goes at the next offset, since the one before may be a record that has been
-            // counted.
-            // It has the earliest timestamp, so that it never waits behind another partition's
-            // records.
-            passed.add(standIn(partition, next.offset(), 0, Poll.empty(null)));
-          }
-          packed.put(partition, passed);
         });
+    clear();
+  }
+
+  private void clear() {
+    gathered.clear();
+    events = 0;
+  }
+
+  /** Returns what Streams is to get of all that has been gathered. */
+  public ConsumerRecords<byte[], byte[]> take(boolean moreIsWaiting) {
+    Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> packed = new HashMap<>();
+    Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
+    gathered.forEach(
+        (partition, own) -> {
+          if (own.digest != null) {
+            Poll poll =
+                new Poll(
+                    new Poll.Read(
+                        partition.topic(),
+                        own.records,
+                        own.digest,
+                        requireNonNull(readers.get(partition.topic()))::hasUsed),
+                    null);
+            poll.fromBacklog = moreIsWaiting;
+            // Streams commits the offset of the first record that it has not processed.
+            own.kept.add(standIn(partition, own.first, System.currentTimeMillis(), poll));
+          }
+          if (own.records == 0 || own.next.offset() > own.last + 1) {
+            // It goes at the next offset, since the one before may be a record that has been
+            // counted. It has the earliest timestamp, so that it never waits behind another
+            // partition's records.
+            own.kept.add(standIn(partition, own.next.offset(), 0, new Poll(null, null)));
+          }
+          packed.put(partition, own.kept);
+          nextOffsets.put(partition, own.next);
+        });
+    clear();
     return new ConsumerRecords<>(packed, nextOffsets);
   }
 
@@ -96,7 +180,7 @@ public final class PollBatches {
     return new ConsumerRecords<>(
         Map.of(
             partition,
-            List.of(standIn(partition, gap == null ? offset : gap.from(), 0, Poll.empty(gap)))),
+            List.of(standIn(partition, gap == null ? offset : gap.from(), 0, new Poll(null, gap)))),
         Map.of(partition, new OffsetAndMetadata(offset)));
   }
 

@@ -35,7 +35,10 @@ record TopologyContext(
         settings,
         hosted,
         progress,
-        new Pacing(System::currentTimeMillis, settings.rules().snapshotInterval()),
+        new Pacing(
+            System::currentTimeMillis,
+            settings.rules().snapshotInterval(),
+            settings.requestsWait()),
         new Activity(settings.inputs()),
         new ConcurrentHashMap<>());
   }

@@ -104,11 +104,15 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   }
 
   private void publish(long now) {
+    long overdue =
+        now
+            - Math.min(now, shard.oldestChange())
+            - topology.settings().rules().snapshotInterval().toMillis();
     shard.publishDue(
         now,
         progress.forExpiry(),
         progress.forAlerts(),
-        budgets.apply(topology.pacing().publishingTurn()));
+        budgets.apply(topology.pacing().publishingTurn(overdue)));
     publishingLeft = shard.nextDue() <= now;
     finish(now);
   }

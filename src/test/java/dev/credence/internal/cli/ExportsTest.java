@@ -53,7 +53,8 @@ class ExportsTest {
     key,successes,trials~k,10,100~k,,450 | --skip-bad    | line 3: the count in "successes" is blank
     key;successes;trials~k;2;9,000       | --skip-bad    | --thousands
     key;successes;trials~k;2;9,380       | --thousands . | must be a whole number
-    key,successes,trials~k,2.5,9         | ``            | must be a whole number
+    key,successes,trials~k,2.125,9000    | ``            | --thousands
+          key,successes,trials~k,2.5,9          | ``            | must be a whole number
     key,successes,trials~k,2,            | --blank zero  | must be from 0 to trials
     """)
   void refuses(String file, String flags, String cause) {
@@ -69,7 +70,8 @@ class ExportsTest {
       textBlock =
           """
     2026-03,             | --time a                       | 2026-03-01T00:00:00Z
-    March 2026,          | --time a                       | 2026-03-01T00:00:00Z
+    2 Mar 2026,          | --time a                       | 2026-03-02T00:00:00Z
+          March 2026,           | --time a                       | 2026-03-01T00:00:00Z
     "Mon, Mar 2, 2026",  | --time a                       | 2026-03-02T00:00:00Z
     03/2026,             | --time a --time-format MM/yyyy | 2026-03-01T00:00:00Z
     2026-03-02,8:15      | --time a,b                     | 2026-03-02T08:15:00Z

@@ -232,8 +232,8 @@ class ExperimentTest {
                               .mappingsByTopic()
                               .get("t")),
                       TopicFormat.STANDARD);
-              reader.start(List.of(value), bytes -> bytes);
-              assertThat(reader.next(null, value, name -> null).events()).containsExactly(expected);
+
+              assertThat(reader.read(null, value, name -> null).events()).containsExactly(expected);
             });
   }
 

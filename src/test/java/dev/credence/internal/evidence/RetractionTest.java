@@ -95,6 +95,8 @@ class RetractionTest {
     assertThat(rig.history(HistoryQuery.of("k")))
         .extracting(HistoryStep::start, HistoryStep::successes, HistoryStep::trials)
         .containsExactly(tuple(Rig.minute(9), 0L, 5L));
+    assertThat(rig.send(seen(0, 1, 0).withTrialId("1")).publish().counts())
+        .containsEntry("k", "0/6");
   }
 
   @Example

@@ -191,4 +191,23 @@ class RecipesTest {
     assertThat(explain("", "\0\0\0\0\7\2k\1").problem())
         .contains("schema id 7", "schemaRegistry.url");
   }
+
+  @Test
+  void twoInputsOnOneTableDoNotSpoilEachOther() {
+    String yaml =
+        "inputs: [{topic: t, envelope: debezium, fields: {key: line, outcome: bad}}, {topic: t, envelope: debezium, fields: {key: inspector, outcome: bad}}]";
+    assertThat(explain(yaml, "{'op':'c','after':" + row("north", true) + "}"))
+        .returns(true, Explanation::rejected)
+        .returns(List.of(Observation.of("a", true)), Explanation::events);
+  }
+
+  @Test
+  void aColumnWithNoZoneIsInTheInputs() {
+    String yaml =
+        "inputs: [{topic: t, envelope: debezium, key: k, timeZone: Europe/Paris, fields: {time: at}}]";
+    assertThat(explain(yaml, "{'op':'c','after':{'outcome':true,'at':1772326800000000}}").events())
+        .containsExactly(Observation.of("k", true).withTime(Rig.START));
+    assertThat(explain(yaml, "{'op':'d','before':{'outcome':false,'at':0}}").problem())
+        .contains("REPLICA IDENTITY FULL");
+  }
 }

@@ -42,10 +42,10 @@ class RecordReaderTest {
   /** Returns each record's events, or its reason. */
   static List<Object> read(List<Mapping> mappings, List<byte[]> values) {
     RecordReader reader = new RecordReader(mappings, TopicFormat.STANDARD);
-    reader.start(values, value -> value);
+
     List<Object> results = new ArrayList<>();
     for (byte[] value : values) {
-      Reading reading = reader.next(null, value, name -> null);
+      Reading reading = reader.read(null, value, name -> null);
       BadInput fault = reading.fault();
       results.add(fault == null ? List.copyOf(reading.events()) : fault.reason());
     }

@@ -3,19 +3,20 @@ package dev.credence.internal.pacing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PacingTest {
   private static final long START = 100_010;
 
   private long now = START;
-  private final Pacing pacing = new Pacing(() -> now, Duration.ofSeconds(1));
+  private final Pacing pacing = new Pacing(() -> now, Duration.ofSeconds(1), true);
 
   @Test
   void anInstanceThatKeepsUpCommitsSoonAndPublishesWhenAKeyIsDue() {
     assertThat(pacing.commitDelay(true)).hasValue(100);
     assertThat(pacing.nextPublishing(now + 7, now, false)).isEqualTo(now + 7);
-    assertThat(pacing.publishingTurn()).hasMillis(10);
+    assertThat(pacing.publishingTurn(0)).hasMillis(10);
   }
 
   @Test
@@ -35,7 +36,7 @@ class PacingTest {
     assertThat(pacing.nextPublishing(Long.MAX_VALUE, now, false)).isEqualTo(Long.MAX_VALUE);
     assertThat(pacing.nextPublishing(now, now, true)).isEqualTo(now);
 
-    Pacing brisk = new Pacing(() -> now, Duration.ofMillis(100));
+    Pacing brisk = new Pacing(() -> now, Duration.ofMillis(100), true);
     brisk.sawRequest();
     assertThat(brisk.nextPublishing(now + 7, now, false)).isEqualTo(now + 7);
   }
@@ -46,7 +47,7 @@ class PacingTest {
     now += 149;
     assertThat(pacing.commitDelay(true)).isEmpty();
     assertThat(pacing.nextPublishing(0, now, true)).isEqualTo(100_250);
-    assertThat(pacing.publishingTurn()).hasMillis(6);
+    assertThat(pacing.publishingTurn(0)).hasMillis(6);
     now++;
     assertThat(pacing.commitDelay(true)).hasValue(100);
     assertThat(pacing.nextPublishing(0, now, true)).isZero();
@@ -66,5 +67,30 @@ class PacingTest {
     assertThat(pacing.isBehind()).isFalse();
     pacing.finishedBatch(100_000);
     assertThat(pacing.isBehind()).isTrue();
+  }
+
+  @Test
+  void inADeepBacklogOnlyRequestsThatDoNotWaitHurryCommits() {
+    Pacing impatient = new Pacing(() -> now, Duration.ofSeconds(1), false);
+    for (int look = 0; look <= 5; look++) {
+      now += 100;
+      Stream.of(pacing, impatient)
+          .forEach(
+              each -> {
+                each.sawRequest();
+                each.sawUnreadInput();
+              });
+      assertThat(pacing.commitDelay(true).isPresent()).isEqualTo(look < 5);
+    }
+    assertThat(impatient.commitDelay(true)).hasValue(300);
+    now += 150;
+    assertThat(pacing.commitDelay(true)).hasValue(5);
+  }
+
+  @Test
+  void theLongerSnapshotsAreOverdueTheMoreTimeTheyGet() {
+    pacing.sawBacklog();
+    assertThat(pacing.publishingTurn(10_000)).hasMillis(36);
+    assertThat(pacing.publishingTurn(3_600_000)).hasMillis(250);
   }
 }

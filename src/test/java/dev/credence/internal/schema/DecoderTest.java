@@ -153,6 +153,15 @@ public class DecoderTest {
         .containsExactly(Observation.of("k", false));
     assertThat(protobuf("from: earliest", file, "key: 'k' trial_id: 't'").events())
         .containsExactly(Observation.of("k", false).withTrialId("t"));
+    assertThat(protobuf("fields: {arm: trial_id}", file, "key: 'k' trial_id: 't'").events())
+        .containsExactly(Observation.of("k", false).withArm("t").withTrialId("t"));
+    assertThat(
+            protobuf(
+                    "fields: {key: /tags/a}",
+                    "syntax = \"proto3\"; message M { repeated .M.TagsEntry tags = 1; bool outcome = 2; message TagsEntry { option map_entry = true; string key = 1; string value = 2; } }",
+                    "tags {key: 'a' value: 'k'}")
+                .events())
+        .containsExactly(Observation.of("k", false));
     assertThat(protobuf("fields: {outcome: maybe}", file, "key: 'k'").problem())
         .contains("there is no outcome");
     assertThat(protobuf("fields: {outcome: maybe}", file, "key: 'k' maybe: false").events())

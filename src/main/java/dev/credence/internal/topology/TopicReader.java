@@ -1,0 +1,66 @@
+package dev.credence.internal.topology;
+
+import dev.credence.internal.input.Reading;
+import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.Topic;
+import dev.credence.message.BadInput;
+import dev.credence.message.Event;
+import dev.credence.message.Request;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Reads one input topic's records into digests. Not thread-safe. */
+final class TopicReader {
+  private final RecordReader reader;
+  private final boolean holdsDecisions;
+
+  private TopicReader(RecordReader reader, boolean holdsDecisions) {
+    this.reader = reader;
+    this.holdsDecisions = holdsDecisions;
+  }
+
+  /** Returns a reader for each of the settings' inputs, by topic. */
+  static Map<String, TopicReader> forInputs(Configuration settings) {
+    Map<String, TopicReader> readers = new HashMap<>();
+    settings
+        .mappingsByTopic()
+        .forEach(
+            (topic, mappings) ->
+                readers.put(
+                    topic,
+                    new TopicReader(
+                        new RecordReader(mappings, settings.formatOf(topic)),
+                        topic.equals(settings.topic(Topic.DECISIONS)))));
+    return readers;
+  }
+
+  /** The requests before the given offset were answered before a reset, and are left out. */
+  void read(ConsumerRecord<byte[], byte[]> record, long answeredTo, Digest digest, long now) {
+    KafkaSource source = new KafkaSource(record, holdsDecisions);
+    Reading reading = reader.read(record.key(), record.value(), source);
+    List<Event> events = reading.events();
+    BadInput fault = reading.fault();
+    try {
+      for (int i = 0; i < events.size(); i++) {
+        if (record.offset() >= answeredTo || !(events.get(i) instanceof Request)) {
+          digest.add(events.get(i), source, now);
+        }
+      }
+    } catch (BadInput bad) {
+      fault = bad;
+    }
+    if (fault != null) {
+      digest.reject(fault, source, record.value());
+    } else if (events.isEmpty()) {
+      digest.skipped++;
+    }
+  }
+
+  /** Returns true if the topic's input at this place in the settings has made an event. */
+  boolean hasUsed(int input) {
+    return reader.hasUsed(input);
+  }
+}
