@@ -17,11 +17,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Produced;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -141,5 +143,26 @@ class CredenceTest {
       String property, String given, String needed, @TempDir Path folder) {
     assertThatThrownBy(() -> new Driver(host(), folder, Map.of(property, given)).close())
         .hasStackTraceContaining("Credence needs " + property + "=" + needed);
+  }
+
+  /** Such events come during the commit itself, after the processor's last turn. */
+  @Test
+  void eventsThatACacheReleasesAtACommitAreInThatCommit(@TempDir Path folder) {
+    StreamsBuilder builder = new StreamsBuilder();
+    KStream<String, Observation> events =
+        builder.stream("sales", Consumed.with(Serdes.String(), Serdes.String()))
+            .groupByKey()
+            .count(Materialized.as("sold"))
+            .toStream()
+            .mapValues(count -> Observation.of("k", count > 1));
+    Credence.addTo(builder, Settings.defaults(), events)
+        .snapshots()
+        .mapValues(snapshot -> snapshot.successes() + "/" + snapshot.trials())
+        .to("counts", Produced.with(Serdes.String(), Serdes.String()));
+    try (Driver driver = new Driver(builder, folder)) {
+      Stream.of("a", "b", "a", "a").forEach(id -> driver.input("sales").pipeInput(id, ""));
+      assertThat(driver.output("counts", Serdes.String()).readValuesToList())
+          .containsExactly("2/4");
+    }
   }
 }

@@ -26,10 +26,25 @@ final class Jvm implements AutoCloseable {
       throws IOException {
     List<String> command =
         new ArrayList<>(
-            List.of("java", options("jvm"), options("service"), "-Xmx" + heap, "-cp", classPath));
+            List.of(
+                "java",
+                hugePages(),
+                options("jvm"),
+                options("service"),
+                "-Xmx" + heap,
+                "-cp",
+                classPath));
     command.add(main);
     command.addAll(List.of(args));
     return new Jvm(folder, new ProcessBuilder(command));
+  }
+
+  /** The launcher asks for these where Linux gives them only on request. */
+  private static String hugePages() throws IOException {
+    Path mode = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
+    return Files.exists(mode) && Files.readString(mode).contains("[madvise]")
+        ? "-XX:+UseTransparentHugePages"
+        : "-Dhuge.pages=none";
   }
 
   private static String options(String name) {
@@ -42,6 +57,7 @@ final class Jvm implements AutoCloseable {
         folder,
         new ProcessBuilder(
             "java",
+            hugePages(),
             options("jvm"),
             "-Xmx256m",
             "-cp",

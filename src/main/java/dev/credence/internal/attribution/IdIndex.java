@@ -9,7 +9,7 @@ import java.util.List;
  * dropped with its last block. Past its budget it takes no more, and says that it is incomplete.
  */
 final class IdIndex {
-  private static final int FEWEST_SLOTS = 1 << 12;
+  private static final int FEWEST_SLOTS = 1 << 14;
   private static final long LOW_HALF = 0xFFFF_FFFFL;
 
   /**
@@ -43,6 +43,8 @@ final class IdIndex {
   /** The last block with an id that was left out, while that block is kept; otherwise 0. */
   private long lastUnindexed;
 
+  private boolean anyDropped;
+
   IdIndex(long budgetBytes) {
     mostSlots = budgetBytes / Long.BYTES;
   }
@@ -55,10 +57,13 @@ final class IdIndex {
         lastUnindexed = block;
         return false;
       }
-      // A new table is half the size of all the others together. That makes few tables while the
-      // store grows, and no growth once it is steady.
+      // Every table costs each new id a look-up, so they grow quickly until the first ids expire.
+      // From then on a new one is half the size of all the others, which makes no growth under a
+      // steady load.
+      long wanted =
+          anyDropped ? slots / 2 : Math.min(3 * slots, Math.max(slots / 2, mostSlots - slots));
       generations.add(
-          new Generation((int) Math.max(FEWEST_SLOTS, Math.min(slots / 2, 1 << 24)), block));
+          new Generation((int) Math.max(FEWEST_SLOTS, Math.min(wanted, 1 << 24)), block));
     }
     Generation newest = generations.get(generations.size() - 1);
     long hash = hash(id);
@@ -94,6 +99,7 @@ final class IdIndex {
   }
 
   void dropThrough(long block) {
+    anyDropped = true;
     generations.removeIf(generation -> generation.lastBlock <= block);
     lastUnindexed = lastUnindexed > block ? lastUnindexed : 0;
   }

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a producer of items on another thread, and hands them to the caller's thread in chunks. */
 final class ReadAhead<T> {
-  private static final int CHUNK = 4096;
+  /** What is in flight survives each collection, and should stay in the CPU's cache. */
+  private static final int CHUNK = 1024;
 
-  private final BlockingQueue<List<T>> chunks = new ArrayBlockingQueue<>(8);
+  private final BlockingQueue<List<T>> chunks = new ArrayBlockingQueue<>(4);
   private List<T> filling = new ArrayList<>(CHUNK);
   private volatile @Nullable Throwable failure;
 

@@ -33,7 +33,9 @@ final class InputConsumer extends BoundedConsumer {
   /** In a backlog, input is gathered for this long before Streams gets a turn. */
   private static final long GATHERING_NANOS = Duration.ofMillis(50).toNanos();
 
-  /** An event that cannot be summed takes about this much of the heap, besides its texts. */
+  /**
+   * A sum, or an event that cannot be summed, takes about this much of the heap, besides its texts.
+   */
   private static final int EVENT_BYTES = 150;
 
   private final long mostBytes;
@@ -110,7 +112,7 @@ final class InputConsumer extends BoundedConsumer {
       // Streams must hear of a move before it gets what lies after it.
       if (!any
           || left <= 0
-          || bytes + EVENT_BYTES * batches.events() > mostBytes
+          || bytes + EVENT_BYTES * batches.held() > mostBytes
           || moves.size() > movesBefore) {
         return waiting;
       }

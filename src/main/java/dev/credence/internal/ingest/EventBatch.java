@@ -38,6 +38,7 @@ public final class EventBatch {
   private final DeltaSums sums;
 
   private long replacedTimes;
+  private int unsummed;
 
   public EventBatch(Rules rules) {
     this(rules, Detail.SERVICE);
@@ -130,6 +131,7 @@ public final class EventBatch {
   }
 
   private Run lastRun(boolean withoutForgets) {
+    unsummed++;
     if (runs.isEmpty() || (withoutForgets && !runs.get(runs.size() - 1).forgets.isEmpty())) {
       runs.add(new Run(new ArrayList<>(), new ArrayList<>()));
     }
@@ -148,6 +150,11 @@ public final class EventBatch {
 
   public List<Run> runs() {
     return runs;
+  }
+
+  /** Returns about how many things the batch holds. Events that are summed together are one. */
+  public int size() {
+    return changes.size() + requests.size() + unsummed;
   }
 
   public boolean hasRequests() {
@@ -177,5 +184,6 @@ public final class EventBatch {
     runs.clear();
     requests.clear();
     replacedTimes = 0;
+    unsummed = 0;
   }
 }

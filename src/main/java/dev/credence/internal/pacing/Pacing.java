@@ -84,7 +84,11 @@ public final class Pacing {
     sawBacklog();
   }
 
-  private boolean isDeepInABacklog() {
+  /**
+   * Returns true if input has been waiting for so long that no request which waits for it can be
+   * answered soon.
+   */
+  public boolean isDeepInABacklog() {
     return isBehind() && now() < unreadUntil && now() - unreadSince >= DEEP_BACKLOG_MILLIS;
   }
 

@@ -173,6 +173,9 @@ public final class PosteriorTable {
     Sparkline sparkline = Sparkline.spanning(rows.stream().map(Row::interval).toList());
 
     boolean oneMass = rows.stream().map(row -> row.interval.mass()).distinct().count() == 1;
+    // Most rows of a long table share their figures with others, and rounding them is slow.
+    Map<Estimate.Interval, String> intervals = new HashMap<>();
+    Map<Map.Entry<Double, Estimate.Interval>, String> rates = new HashMap<>();
     new TextTable<Row>()
         .left("key", Row::key)
         .left("arm", Row::arm)
@@ -180,10 +183,15 @@ public final class PosteriorTable {
         .right("trials", row -> count(row.trials))
         .right("in memory", PosteriorTable::inMemory)
         .right("to come", row -> row.pending < 0.5 ? "" : count(Math.round(row.pending)))
-        .right("rate", row -> Rates.format(row.mean, row.interval))
+        .right(
+            "rate",
+            row ->
+                rates.computeIfAbsent(
+                    Map.entry(row.mean, row.interval),
+                    unused -> Rates.format(row.mean, row.interval)))
         .left(
             oneMass ? Rates.plain(100 * rows.get(0).interval.mass(), 6) + "% interval" : "interval",
-            row -> Rates.format(row.interval))
+            row -> intervals.computeIfAbsent(row.interval, Rates::format))
         .left(
             sparkline.caption(),
             row -> pictures.draw(sparkline, row.key, ArmState.visible(row.arm)))

@@ -14,7 +14,7 @@ import org.apache.kafka.streams.processor.api.Record;
  */
 final class EventProcessor<K, E extends Event> implements Processor<K, E, Integer, byte[]> {
   /** This bounds the heap that a long commit interval takes. */
-  private static final int MOST_EVENTS_HELD = 20_000;
+  private static final int MOST_HELD = 20_000;
 
   private final TopologyContext topology;
   private ProcessorContext<Integer, byte[]> context;
@@ -47,9 +47,9 @@ final class EventProcessor<K, E extends Event> implements Processor<K, E, Intege
     } catch (BadInput bad) {
       digest.reject(bad, source, JsonOutput.encode(record.value()));
     }
-    // A request can be large, and so can its reject.
+    // A request can be large, and should not wait.
     if (record.value() instanceof Request
-        || digest.events >= MOST_EVENTS_HELD
+        || digest.batch.size() >= MOST_HELD
         || !beforeCommit.request()) {
       send();
     }

@@ -56,7 +56,7 @@ public final class PollBatches {
   private final Map<String, TopicReader> readers;
   private final ToLongFunction<TopicPartition> answeredTo;
   private final Map<TopicPartition, Gathered> gathered = new HashMap<>();
-  private long events;
+  private long held;
 
   /**
    * The function gives the offset before which a partition's requests have been answered already.
@@ -103,16 +103,16 @@ public final class PollBatches {
     own.digest = digest;
     long answered = answeredTo.applyAsLong(partition);
     long now = System.currentTimeMillis();
-    events -= digest.events;
+    held -= digest.batch.size();
     for (int i = 0; i < records.size(); i++) {
       reader.read(records.get(i), answered, digest, now);
     }
-    events += digest.events;
+    held += digest.batch.size();
   }
 
-  /** Returns how many events have been gathered. */
-  public long events() {
-    return events;
+  /** Returns how many sums and unsummed events have been gathered. */
+  public long held() {
+    return held;
   }
 
   /** Returns true if a test holds for one of the input partitions that have been gathered from. */
@@ -136,7 +136,7 @@ public final class PollBatches {
 
   private void clear() {
     gathered.clear();
-    events = 0;
+    held = 0;
   }
 
   /** Returns what Streams is to get of all that has been gathered. */

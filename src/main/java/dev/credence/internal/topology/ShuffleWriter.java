@@ -50,7 +50,9 @@ final class ShuffleWriter {
     if (batch.hasRequests()) {
       long readAt = RequestClock.now();
       headers.add(READ_AT_HEADER, RequestClock.stamp(readAt));
-      topology.progress().expectRequests(readAt);
+      if (!topology.pacing().isDeepInABacklog()) {
+        topology.progress().expectRequests(readAt);
+      }
       topology.pacing().sawRequest();
     }
     topology.activity().events.add(digest.events);
