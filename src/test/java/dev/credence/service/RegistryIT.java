@@ -2,6 +2,7 @@ package dev.credence.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -90,6 +91,32 @@ class RegistryIT {
             assertThat(answer.status).as(answer.body).isEqualTo(200);
             return Cli.json(answer.body).path("id").asInt();
           });
+    }
+  }
+
+  @Test
+  void aRequestThatDoesNotWaitIsAnsweredWhileInputIsUnread(@TempDir Path folder)
+      throws IOException {
+    up = false;
+    HttpServer gate = gate(path -> new Answer(404, UNKNOWN));
+    try (Bed bed =
+        new Bed(
+            folder,
+            Brokers.shared(),
+            "requests: {wait: false}\nschemaRegistry: {url: 'http://127.0.0.1:"
+                + gate.getAddress().getPort()
+                + "'}")) {
+      bed.start("one");
+      bed.sendTo(
+          bed.topic(Topic.OBSERVATIONS),
+          0,
+          "{\"key\":\"k\",\"arm\":\"a\",\"outcome\":true}",
+          "\0\0\0\0\1{}");
+      bed.awaitCounts(Map.of("k|a", new Counts(1, 1)));
+      assertThat(bed.decide("k")).isCloseTo(2.0 / 3, within(1e-3));
+      assertThat(bed.unread(Topic.OBSERVATIONS)).isEqualTo(1);
+    } finally {
+      gate.stop(0);
     }
   }
 

@@ -64,8 +64,12 @@ enum Workload {
     return quick ? quickEvents : events;
   }
 
+  /** Returns those that run when none is named. */
   List<Contender> contenders() {
-    return RACED.contains(this) ? List.of(Contender.values()) : List.of(Contender.CREDENCE);
+    return RACED.contains(this)
+        ? List.of(
+            Contender.CREDENCE, Contender.FLINK_PLAIN, Contender.FLINK_SUMMING, Contender.LIMIT)
+        : List.of(Contender.CREDENCE);
   }
 
   /** Returns Credence's settings, which say no more than the workload needs. */

@@ -31,11 +31,11 @@ final class JsonStrings {
       // A byte that is less than what is taken from it gets its top bit set. That can spoil the
       // bytes after it, but only the first matters.
       long stops =
-          (((word ^ '"' * EACH_BYTE) - EACH_BYTE)
-                  | ((word ^ '\\' * EACH_BYTE) - EACH_BYTE)
+          (((word ^ ('"' * EACH_BYTE)) - EACH_BYTE)
+                  | ((word ^ ('\\' * EACH_BYTE)) - EACH_BYTE)
                   | (word - ' ' * EACH_BYTE)
                   | word)
-              & 0x80 * EACH_BYTE;
+              & (EACH_BYTE << 7);
       if (stops != 0) {
         return position + Long.numberOfTrailingZeros(stops) / Byte.SIZE;
       }

@@ -41,7 +41,7 @@ final class NextField {
     this.place = place;
     length = bytes.length;
     head = Words.head(bytes, 0, length);
-    headMask = length >= Long.BYTES ? -1 : (1L << Byte.SIZE * length) - 1;
+    headMask = length >= Long.BYTES ? -1 : (1L << (Byte.SIZE * length)) - 1;
     tail = Words.tail(bytes, 0, length);
   }
 

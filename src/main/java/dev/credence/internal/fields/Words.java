@@ -34,7 +34,7 @@ final class Words {
   static long head(byte[] bytes, int from, int to) {
     return to - from >= Long.BYTES
         ? at(bytes, from)
-        : at(bytes, from) & ((1L << Byte.SIZE * (to - from)) - 1);
+        : at(bytes, from) & ((1L << (Byte.SIZE * (to - from))) - 1);
   }
 
   /** Returns the last eight bytes of a range, or 0 if its head has them all. */

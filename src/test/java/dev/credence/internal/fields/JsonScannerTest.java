@@ -149,12 +149,8 @@ public class JsonScannerTest {
     Random random = new Random(seed);
     byte[] json = value(random, 0).getBytes(UTF_8);
     Pair taught = Pair.of(false);
-    assertThat(
-            agreesWithJackson(json, taught)
-                && agreesWithJackson(json, taught)
-                && agreesWithJackson(json))
-        .as(() -> new String(json, UTF_8))
-        .isTrue();
+    // The second time, the scanner guesses each field.
+assertThat(List.of(agreesWithJackson(json, taught), agreesWithJackson(json, taught), agreesWithJackson(json))).as(() -> new String(json, UTF_8)).containsOnly(true);
     for (int i = 0; i < 60; i++) {
       int place = random.nextInt(json.length);
       byte[] with = {

@@ -105,7 +105,7 @@ class RecordReaderTest {
   }
 
   @Property(seed = "1", tries = 2000)
-  void aRecordReadsTheSameInABatchAsAlone(@ForAll long seed) {
+  void aRecordReadsTheSameAfterOthersAsAlone(@ForAll long seed) {
     RandomGenerator random = new SplittableRandom(seed);
     List<String> pieces =
         List.of(
