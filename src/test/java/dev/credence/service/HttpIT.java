@@ -131,6 +131,7 @@ class HttpIT {
           () -> assertThat(api.get("/v1/posteriors?key=home").statusCode()).isEqualTo(404));
       assertThat(api.get("/v1/nothing").statusCode()).isEqualTo(404);
 
+      assertThat(api.json("/v1/warnings").path("warnings")).isEmpty();
       assertThat(api.operationsSeen)
           .containsExactlyInAnyOrderElementsOf(
               api.description

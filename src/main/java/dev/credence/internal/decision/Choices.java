@@ -48,11 +48,10 @@ public final class Choices {
         sampling.winner());
   }
 
-  /**
-   * The choices of a request's first slot, and what gives those of a later slot from the names that
-   * are taken.
-   */
-  record Weighed(List<Choice> first, Function<Set<String>, List<Choice>> later) {}
+  /** Gives a later slot's choices from the names that are taken, and holds about this much of the heap. */
+record LaterSlots(Function<Set<String>, List<Choice>> choices, int bytes) {}
+
+record Weighed(List<Choice> first, LaterSlots later) {}
 
   /** Weighs the requested arms or, with none, the key's own choices, with some left out. */
   Weighed of(KeyState state, @Nullable List<String> requested, Set<String> leftOut) {
@@ -64,7 +63,7 @@ public final class Choices {
       }
       List<Choice> all = byWeight(state, actions);
       List<Choice> first = leftOut.isEmpty() ? all : without(all, leftOut);
-      return new Weighed(first, taken -> without(first, taken));
+      return new Weighed(first, new LaterSlots(taken -> without(first, taken), 0));
     }
     List<String> arms = requested != null ? requested : new Lineup(state).names();
     if (arms.isEmpty()) {
@@ -79,7 +78,7 @@ public final class Choices {
             state,
             (Policy.Arms) state.model().policy(),
             arms.stream().filter(arm -> !leftOut.contains(arm)).toList());
-    return new Weighed(sampling.choices(), sampling.allocation()::choices);
+    return new Weighed(sampling.choices(), new LaterSlots(sampling.allocation()::choices, sampling.allocation().bytes()));
   }
 
   private static List<Choice> without(List<Choice> actions, Set<String> leftOut) {

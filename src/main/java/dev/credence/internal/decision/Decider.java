@@ -28,10 +28,9 @@ import org.jspecify.annotations.Nullable;
  * Answers requests. A key's weights are worked out again only once the key or its pool has changed.
  */
 public final class Decider {
-  private static final int MOST_CHOICES_REMEMBERED = 50_000;
-
-  /** What later slots need of an arm takes about as much room as this many choices. */
-  private static final int ROOM_FOR_SLOTS = 40;
+  /** Each shard has a decider, and queries have one more. */
+private static final long MOST_BYTES_REMEMBERED = Math.max(3L << 20, Math.min(16L << 20, Runtime.getRuntime().maxMemory() / 256));
+private static final int CHOICE_BYTES = 150;
 
   private record Options(
       String key,
@@ -49,19 +48,17 @@ public final class Decider {
       long epoch,
       List<Choice> choices,
       @Nullable Picker picker,
-      @Nullable Function<Set<String>, List<Choice>> later) {}
+      Choices.@Nullable LaterSlots later) {}
 
   private final long seed;
   private final Choices choices;
   private final Cache<Options, Prepared> prepared =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .maximumWeight(MOST_CHOICES_REMEMBERED)
+          .maximumWeight(MOST_BYTES_REMEMBERED)
           .weigher(
               (Options options, Prepared known) ->
-                  1
-                      + known.choices.size() * (known.later == null ? 1 : ROOM_FOR_SLOTS)
-                      + options.excluded.size())
+                  CHOICE_BYTES * (1 + known.choices.size() + options.excluded.size()) + (known.later == null ? 0 : known.later.bytes()))
           .build();
 
   public Decider(Rules rules, PosteriorCache posteriorCache) {
@@ -94,7 +91,7 @@ public final class Decider {
         first.stamp,
         first.epoch,
         () -> {
-          List<Choice> left = requireNonNull(first.later).apply(taken);
+          List<Choice> left = requireNonNull(first.later).choices().apply(taken);
           return new Prepared(first.stamp, first.epoch, left, picker(options, left), null);
         });
   }

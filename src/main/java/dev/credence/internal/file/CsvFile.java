@@ -5,7 +5,7 @@ import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.input.EventReader;
 import dev.credence.internal.input.Field;
 import dev.credence.internal.input.Mapping;
-import dev.credence.internal.input.WholeNumbers;
+import dev.credence.internal.spelling.WholeNumbers;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Observation;

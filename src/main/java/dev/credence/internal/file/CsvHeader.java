@@ -7,7 +7,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.Field;
 import dev.credence.internal.input.Mapping;
-import dev.credence.internal.input.Spelling;
+import dev.credence.internal.spelling.Spelling;
 import dev.credence.message.BadInput;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -7,7 +7,7 @@ import dev.credence.internal.cluster.Position;
 import dev.credence.internal.cluster.PositionLog;
 import dev.credence.internal.cluster.Positions;
 import dev.credence.internal.settings.Configuration;
-import dev.credence.internal.topology.PollBatches;
+import dev.credence.internal.reading.PollBatches;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.cluster.Position;
-import dev.credence.internal.topology.PollBatches;
+import dev.credence.internal.reading.PollBatches;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,27 +29,13 @@ import org.apache.kafka.common.errors.RetriableException;
  * partition whose offset is missing, and would carry an offset over to a new topic of the same
  * name. This one asks {@link Resumption} instead, and has Streams commit each move.
  */
-final class InputConsumer extends BoundedConsumer {
-  /** In a backlog, input is gathered for this long before Streams gets a turn. */
-  private static final long GATHERING_NANOS = Duration.ofMillis(50).toNanos();
-
-  /**
-   * A sum, or an event that cannot be summed, takes about this much of the heap, besides its texts.
-   */
-  private static final int EVENT_BYTES = 150;
-
-  private final long mostBytes;
-  private final LiveTopics topics;
+final class InputConsumer extends GatheringConsumer { private final LiveTopics topics;
 
   /** The partitions of this consumer, each with the id of the topic that its offsets refer to. */
   private final Map<TopicPartition, Uuid> own;
 
   private final Resumption resumption;
-  private final PollBatches batches;
-  private final SchemaGate schemas;
-
-  /** The partitions that this consumer has paused for the present poll, and Streams has not. */
-  private final Set<TopicPartition> pausedHere = new HashSet<>();
+  
 
   /**
    * The moves that Streams has not yet been told of. It takes no record for a task that is being
@@ -67,13 +53,11 @@ final class InputConsumer extends BoundedConsumer {
       Resumption resumption,
       SchemaGate schemas,
       PollBatches batches) {
-    super(config, mostBytes);
-    this.schemas = schemas;
-    this.mostBytes = mostBytes;
+    super(config, mostBytes, schemas, batches);
     this.topics = topics;
     this.own = own;
     this.resumption = resumption;
-    this.batches = batches;
+    
   }
 
   @Override
@@ -85,91 +69,23 @@ final class InputConsumer extends BoundedConsumer {
         return PollBatches.moveTo(partition, move.to().offset(), move.gap());
       }
     }
-    try {
-      return batches.take(gather(timeout));
-    } catch (RuntimeException e) {
-      // Streams goes on after some of these, and must not pass over what it never got.
-      rewind();
-      throw e;
-    }
-  }
+    return gather(timeout); }
 
-  /**
-   * Polls until nothing is waiting, or enough has been gathered. Returns true if input is still
-   * waiting.
-   */
-  private boolean gather(Duration timeout) {
-    int movesBefore = moves.size();
-    long bytes = 0;
-    boolean any = pollOnce(timeout);
-    long deadline = System.nanoTime() + GATHERING_NANOS;
-    while (true) {
-      bytes += polledBytes();
-      boolean waiting =
-          batches.anyInput(
-              partition -> assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
-      long left = deadline - System.nanoTime();
-      // Streams must hear of a move before it gets what lies after it.
-      if (!any
-          || left <= 0
-          || bytes + EVENT_BYTES * batches.held() > mostBytes
-          || moves.size() > movesBefore) {
-        return waiting;
-      }
-      if (!waiting) {
-        return false;
-      }
-      any = pollOnce(Duration.ofNanos(left));
-    }
-  }
-
-  /** Returns true if there were records. */
-  private boolean pollOnce(Duration timeout) {
-    try {
-      ConsumerRecords<byte[], byte[]> polled = schemas.pass(pollUnheld(timeout), this::seek);
+@Override boolean gatherOnce(Duration timeout) { try { ConsumerRecords<byte[], byte[]> polled = pollReadable(timeout);
       // The consumer can pass to a new topic of the same name only after it has looked it up.
       boolean inDoubt =
           takeMetadataArrived()
               || gotPartitions
               || !polled.nextOffsets().keySet().stream().allMatch(this::isKnown);
       batches.add(polled, inDoubt ? checkTopics(polled) : Set.of());
-      return !polled.isEmpty();
+      // The check may have made a move, which Streams must hear of before it gets what lies after it.
+return !polled.isEmpty() && !inDoubt;
     } catch (NoOffsetForPartitionException e) {
       findPlaces(e.partitions());
     } catch (OffsetOutOfRangeException e) {
       skip(e);
     }
     return false;
-  }
-
-  private void rewind() {
-    batches.rewind(
-        (partition, offset) -> {
-          if (assignment().contains(partition)) {
-            seek(partition, offset);
-          }
-        });
-  }
-
-  /**
-   * Streams pauses and resumes partitions for reasons of its own, so a partition is held for one
-   * poll at a time.
-   */
-  private ConsumerRecords<byte[], byte[]> pollUnheld(Duration timeout) {
-    Set<TopicPartition> held = schemas.held();
-    if (held.isEmpty()) {
-      return super.poll(timeout);
-    }
-    held.stream()
-        .filter(partition -> assignment().contains(partition) && !paused().contains(partition))
-        .forEach(pausedHere::add);
-    pause(pausedHere);
-    try {
-      return super.poll(timeout);
-    } finally {
-      resume(pausedHere);
-      pausedHere.clear();
-    }
   }
 
   /** Streams calls this when it revives a task that has no committed offsets. */
@@ -303,7 +219,7 @@ final class InputConsumer extends BoundedConsumer {
     } finally {
       own.keySet().removeAll(partitions);
       moves.keySet().removeAll(partitions);
-      pausedHere.removeAll(partitions);
+      
     }
   }
 }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.RecordReader;
-import dev.credence.internal.input.Times;
+import dev.credence.internal.spelling.Times;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Durations;
 import dev.credence.internal.stores.StoreQueries;

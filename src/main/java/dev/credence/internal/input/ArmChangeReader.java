@@ -1,5 +1,7 @@
 package dev.credence.internal.input;
 
+import dev.credence.internal.spelling.Outcomes;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.fields.FieldValues;

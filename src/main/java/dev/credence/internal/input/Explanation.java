@@ -1,5 +1,7 @@
 package dev.credence.internal.input;
 
+import dev.credence.internal.spelling.Spelling;
+
 import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.fields.Place;
 import dev.credence.message.BadInput;

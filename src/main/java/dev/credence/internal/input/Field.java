@@ -1,5 +1,7 @@
 package dev.credence.internal.input;
 
+import dev.credence.internal.spelling.Spelling;
+
 /** The parts of an event that an input's fields can supply. */
 public enum Field {
   KEY("key"),

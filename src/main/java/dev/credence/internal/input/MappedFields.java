@@ -1,5 +1,7 @@
 package dev.credence.internal.input;
 
+import dev.credence.internal.spelling.Outcomes;
+
 import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.fields.Place;
 import dev.credence.message.BadInput;
@@ -132,7 +134,7 @@ final class MappedFields {
     if (mapping.numbers().blankIsZero() && name(field) == null && field == Field.SUCCESSES) {
       return 0;
     }
-    return mapping.numbers().read(field, required(field), values.dialect);
+    return mapping.numbers().read(field.label(), required(field), values.dialect);
   }
 
   @Nullable Instant time() {

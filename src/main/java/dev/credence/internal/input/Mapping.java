@@ -1,5 +1,11 @@
 package dev.credence.internal.input;
 
+import dev.credence.internal.spelling.Outcomes;
+
+import dev.credence.internal.spelling.WholeNumbers;
+
+import dev.credence.internal.spelling.Times;
+
 import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.fields.Place;
 import java.util.ArrayList;

@@ -67,7 +67,7 @@ final class Setting {
               "this is not YAML: "
                   + e.getProblem().replaceFirst("(?s)(alias|handle) .*", "$1")
                   + ". Indent with spaces, and put quotes around text with * or ${");
-    } catch (YAMLException | ClassCastException e) {
+    } catch (YAMLException | ClassCastException | NumberFormatException e) {
       throw new BadSettings(
           file
               + (e.getCause() instanceof CharacterCodingException

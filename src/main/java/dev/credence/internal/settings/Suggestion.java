@@ -1,6 +1,6 @@
 package dev.credence.internal.settings;
 
-import dev.credence.internal.input.Spelling;
+import dev.credence.internal.spelling.Spelling;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

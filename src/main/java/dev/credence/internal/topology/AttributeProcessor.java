@@ -1,5 +1,7 @@
 package dev.credence.internal.topology;
 
+import dev.credence.internal.reading.PollBatches;
+
 import dev.credence.internal.attribution.Attributor;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.ingest.ShuffleBatch;

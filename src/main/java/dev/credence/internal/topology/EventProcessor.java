@@ -1,5 +1,11 @@
 package dev.credence.internal.topology;
 
+import dev.credence.message.ArmChange;
+
+import dev.credence.internal.reading.KafkaSource;
+
+import dev.credence.internal.reading.Digest;
+
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
@@ -47,9 +53,8 @@ final class EventProcessor<K, E extends Event> implements Processor<K, E, Intege
     } catch (BadInput bad) {
       digest.reject(bad, source, JsonOutput.encode(record.value()));
     }
-    // A request can be large, and should not wait.
-    if (record.value() instanceof Request
-        || digest.batch.size() >= MOST_HELD
+    // A request should not wait, nor overtake a pause that another task has seen.
+if (record.value() instanceof Request || record.value() instanceof ArmChange || digest.batch.size() >= MOST_HELD
         || !beforeCommit.request()) {
       send();
     }

@@ -1,5 +1,7 @@
 package dev.credence.internal.topology;
 
+import dev.credence.internal.reading.RequestHeaders;
+
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.output.Outputs;
 import dev.credence.internal.settings.Topic;

@@ -1,5 +1,13 @@
 package dev.credence.internal.topology;
 
+import dev.credence.internal.reading.Poll;
+
+import dev.credence.internal.reading.KafkaSource;
+
+import dev.credence.internal.reading.TopicReader;
+
+import dev.credence.internal.reading.Digest;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.pacing.Commits;

@@ -1,5 +1,7 @@
 package dev.credence.internal.topology;
 
+import dev.credence.internal.reading.Digest;
+
 import dev.credence.internal.cluster.Gap;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.ingest.EventBatch;
@@ -55,8 +57,8 @@ final class ShuffleWriter {
       }
       topology.pacing().sawRequest();
     }
-    topology.activity().events.add(digest.events);
-    topology.activity().skipped.add(digest.skipped);
+    topology.activity().events.add(digest.events());
+    topology.activity().skipped.add(digest.skipped());
     topology.activity().replacedTimes.add(batch.replacedTimes());
 
     int partitions = topology.settings().partitions();

@@ -1,5 +1,9 @@
 package dev.credence.internal.fields;
 
+import java.util.regex.Pattern;
+import dev.credence.message.BadInput;
+import dev.credence.internal.spelling.Times;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -72,7 +76,8 @@ public class JsonScannerTest {
           "\"{\\\"a\\\":1}\"",
           "\"[1,\"",
           "\"\u007f\"");
-  private static final byte[] TROUBLE = "\"\\,:{}[]-+.eE01utfn \t\n\0\u001f".getBytes(UTF_8);
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+private static final byte[] TROUBLE = "\"\\,:{}[]-+.eE01utfn \t\n\0\u001f".getBytes(UTF_8);
 
   /**
    * Returns true if the scanner accepts the bytes, after checking that Jackson then fills the same
@@ -110,10 +115,7 @@ public class JsonScannerTest {
     List<Object> all = new ArrayList<>(values.otherNames);
     Runnable addSlots =
         () ->
-            IntStream.range(0, values.sources.size())
-                .forEach(
-                    slot ->
-                        all.add(List.of(values.kind(slot), values.text(slot), values.size(slot))));
+            IntStream.range(0, values.sources.size()).forEach(slot -> all.add(List.of(values.kind(slot), values.text(slot), values.size(slot), timeIn(values, slot))));
     addSlots.run();
     int list = values.sources.indexOf("a");
     for (int item = 0;
@@ -125,7 +127,13 @@ public class JsonScannerTest {
     return all;
   }
 
-  private static String value(Random random, int depth) {
+  /** The scanner keeps a whole number as such, and a time is the one thing that is read from it and not from its text. */
+private static String timeIn(FieldValues values, int slot) {
+Long whole = values.whole(slot);
+if (whole == null && !DIGITS.matcher(values.text(slot)).matches()) { return ""; }
+try { return (whole != null ? Times.STANDARD.read(whole) : Times.STANDARD.read(values.text(slot))).toString(); } catch (BadInput bad) { return bad.reason().code(); } }
+
+private static String value(Random random, int depth) {
     String space = List.of("", "", "", " ", "\r\n\t").get(random.nextInt(5));
     int kind = depth == 0 ? 0 : depth > 3 ? 2 : random.nextInt(5);
     List<String> names = new ArrayList<>(NAMES);
@@ -150,7 +158,13 @@ public class JsonScannerTest {
     byte[] json = value(random, 0).getBytes(UTF_8);
     Pair taught = Pair.of(false);
     // The second time, the scanner guesses each field.
-assertThat(List.of(agreesWithJackson(json, taught), agreesWithJackson(json, taught), agreesWithJackson(json))).as(() -> new String(json, UTF_8)).containsOnly(true);
+    assertThat(
+            List.of(
+                agreesWithJackson(json, taught),
+                agreesWithJackson(json, taught),
+                agreesWithJackson(json)))
+        .as(() -> new String(json, UTF_8))
+        .containsOnly(true);
     for (int i = 0; i < 60; i++) {
       int place = random.nextInt(json.length);
       byte[] with = {

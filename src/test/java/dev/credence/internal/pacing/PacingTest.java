@@ -91,6 +91,6 @@ class PacingTest {
   void theLongerSnapshotsAreOverdueTheMoreTimeTheyGet() {
     pacing.sawBacklog();
     assertThat(pacing.publishingTurn(10_000)).hasMillis(36);
-    assertThat(pacing.publishingTurn(3_600_000)).hasMillis(250);
+    assertThat(pacing.publishingTurn(3_600_000)).hasMillis(40);
   }
 }

@@ -141,4 +141,6 @@ class SettingsTest {
                 Collectors.joining("", "models:\n  - &m {match: first, credibleMass: 0.5}\n", ""));
     assertThat(Configuration.parse(yaml).rules().modelFor("k499").credibleMass()).isEqualTo(0.5);
   }
+
+@Test void anEscapeThatIsCutShortIsNotYaml() { assertThatThrownBy(() -> Configuration.parse("name: \"\\x")).isInstanceOf(BadSettings.class).hasMessageContaining("not YAML"); }
 }

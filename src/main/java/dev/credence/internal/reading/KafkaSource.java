@@ -1,4 +1,4 @@
-package dev.credence.internal.topology;
+package dev.credence.internal.reading;
 
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.input.RecordReader;
@@ -13,13 +13,13 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka record that an event came from. */
-record KafkaSource(ConsumerRecord<?, ?> record, boolean isDecision)
+public record KafkaSource(ConsumerRecord<?, ?> record, boolean isDecision)
     implements EventSource, RecordReader.Headers {
   /**
    * Returns the record that is being processed, with its place. One that a punctuation made has no
    * topic.
    */
-  static <K, V> ConsumerRecord<K, V> placed(Record<K, V> record, ProcessorContext<?, ?> context) {
+  public static <K, V> ConsumerRecord<K, V> placed(Record<K, V> record, ProcessorContext<?, ?> context) {
     RecordMetadata place =
         context.recordMetadata().filter(known -> known.topic() != null).orElse(null);
     return new ConsumerRecord<>(

@@ -1,4 +1,4 @@
-package dev.credence.internal.topology;
+package dev.credence.internal.reading;
 
 import dev.credence.internal.cluster.Gap;
 import java.util.function.IntPredicate;
@@ -10,26 +10,27 @@ import org.jspecify.annotations.Nullable;
  * What has been read of one partition in a poll. It travels as a header object, so no producer can
  * forge it.
  */
-final class Poll implements Header {
+public final class Poll implements Header {
   private static final String HEADER = "credence-poll";
 
   /** What was deleted just before this, if anything. */
-  final @Nullable Gap gap;
+  public final @Nullable Gap gap;
 
-  /** Whether more was waiting to be read. */
-  boolean fromBacklog;
+/** Whether more was waiting to be read. */
+public final boolean fromBacklog;
+
 
   private @Nullable Read read;
 
   /** Some records of a topic, and which of its inputs have made an event. */
-  record Read(String topic, int records, Digest digest, IntPredicate used) {}
+  public record Read(String topic, int records, Digest digest, IntPredicate used) {}
 
-  Poll(@Nullable Read read, @Nullable Gap gap) {
+  Poll(@Nullable Read read, boolean fromBacklog, @Nullable Gap gap) { this.fromBacklog = fromBacklog;
     this.read = read;
     this.gap = gap;
   }
 
-  static @Nullable Poll of(Record<?, ?> record) {
+  public static @Nullable Poll of(Record<?, ?> record) {
     return record.headers().lastHeader(HEADER) instanceof Poll poll ? poll : null;
   }
 
@@ -37,7 +38,7 @@ final class Poll implements Header {
    * Returns what was read and lets go of it, since Streams keeps each task's last record on the
    * heap.
    */
-  @Nullable Read take() {
+  public @Nullable Read take() {
     Read taken = read;
     read = null;
     return taken;

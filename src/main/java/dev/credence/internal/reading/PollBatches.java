@@ -1,4 +1,4 @@
-package dev.credence.internal.topology;
+package dev.credence.internal.reading;
 
 import static java.util.Objects.requireNonNull;
 
@@ -68,7 +68,7 @@ public final class PollBatches {
   }
 
   /** Returns the offset after the record that is being processed. An added record takes up none. */
-  static long offsetAfter(Record<?, ?> record, ProcessorContext<?, ?> context) {
+  public static long offsetAfter(Record<?, ?> record, ProcessorContext<?, ?> context) {
     return context.recordMetadata().orElseThrow().offset() + (Poll.of(record) == null ? 1 : 0);
   }
 
@@ -152,9 +152,7 @@ public final class PollBatches {
                         partition.topic(),
                         own.records,
                         own.digest,
-                        requireNonNull(readers.get(partition.topic()))::hasUsed),
-                    null);
-            poll.fromBacklog = moreIsWaiting;
+                        requireNonNull(readers.get(partition.topic()))::hasUsed), moreIsWaiting, null);
             // Streams commits the offset of the first record that it has not processed.
             own.kept.add(standIn(partition, own.first, System.currentTimeMillis(), poll));
           }
@@ -162,7 +160,7 @@ public final class PollBatches {
             // It goes at the next offset, since the one before may be a record that has been
             // counted. It has the earliest timestamp, so that it never waits behind another
             // partition's records.
-            own.kept.add(standIn(partition, own.next.offset(), 0, new Poll(null, null)));
+            own.kept.add(standIn(partition, own.next.offset(), 0, new Poll(null, false, null)));
           }
           packed.put(partition, own.kept);
           nextOffsets.put(partition, own.next);
@@ -180,7 +178,7 @@ public final class PollBatches {
     return new ConsumerRecords<>(
         Map.of(
             partition,
-            List.of(standIn(partition, gap == null ? offset : gap.from(), 0, new Poll(null, gap)))),
+            List.of(standIn(partition, gap == null ? offset : gap.from(), 0, new Poll(null, false, gap)))),
         Map.of(partition, new OffsetAndMetadata(offset)));
   }
 

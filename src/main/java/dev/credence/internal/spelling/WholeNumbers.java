@@ -1,4 +1,4 @@
-package dev.credence.internal.input;
+package dev.credence.internal.spelling;
 
 import dev.credence.internal.fields.FieldValues;
 import dev.credence.message.BadInput;
@@ -33,7 +33,7 @@ public record WholeNumbers(boolean blankIsZero, @Nullable Character thousands) {
     return cell == null || cell.equals("--") || cell.equals("-");
   }
 
-  long read(Field field, String text, FieldValues.Dialect dialect) {
+  public long read(String field, String text, FieldValues.Dialect dialect) {
     long count =
         text.length() > LONGEST
             ? -1
@@ -45,7 +45,7 @@ public record WholeNumbers(boolean blankIsZero, @Nullable Character thousands) {
     if (count < 0 || count > Limits.TRIALS) {
       throw new BadInput(
           Reason.BAD_COUNT,
-          field.label() + " must be a whole number from 0 to 2^53, but is " + BadInput.quote(text));
+          field + " must be a whole number from 0 to 2^53, but is " + BadInput.quote(text));
     }
     return count;
   }
@@ -63,7 +63,7 @@ public record WholeNumbers(boolean blankIsZero, @Nullable Character thousands) {
    * A mark is taken as the one that makes a whole number. Only a count such as 9,000 has two
    * readings.
    */
-  private long inFile(Field field, String text, FieldValues.Dialect dialect) {
+  private long inFile(String field, String text, FieldValues.Dialect dialect) {
     Matcher grouped = GROUPED.matcher(text);
     long asGroups =
         grouped.matches() && (thousands == null || grouped.group("mark").charAt(0) == thousands)
@@ -82,7 +82,7 @@ public record WholeNumbers(boolean blankIsZero, @Nullable Character thousands) {
     }
     throw new Ambiguous(
         "in %s, %s could have a decimal or a thousands separator; name the latter with --thousands , or --thousands ."
-            .formatted(field.label(), BadInput.quote(text)));
+            .formatted(field, BadInput.quote(text)));
   }
 
   /** Returns -1 for a text that is no whole number. */

@@ -1,4 +1,4 @@
-package dev.credence.internal.topology;
+package dev.credence.internal.reading;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -14,7 +14,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** A request's headers as bytes, for their journey to its decision. */
-final class RequestHeaders {
+public final class RequestHeaders {
   private RequestHeaders() {}
 
   /** Throws {@link BadInput} for headers that could make the decision too large for the broker. */
@@ -31,7 +31,7 @@ final class RequestHeaders {
     return packed.toByteArray();
   }
 
-  static Headers unpack(byte[] bytes) {
+  public static Headers unpack(byte[] bytes) {
     Headers headers = new RecordHeaders();
     ByteBuffer packed = ByteBuffer.wrap(bytes);
     while (packed.hasRemaining()) {

@@ -1,4 +1,4 @@
-package dev.credence.internal.topology;
+package dev.credence.internal.reading;
 
 import dev.credence.internal.input.Reading;
 import dev.credence.internal.input.RecordReader;
@@ -13,7 +13,7 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Reads one input topic's records into digests. Not thread-safe. */
-final class TopicReader {
+public final class TopicReader {
   private final RecordReader reader;
   private final boolean holdsDecisions;
 
@@ -23,7 +23,7 @@ final class TopicReader {
   }
 
   /** Returns a reader for each of the settings' inputs, by topic. */
-  static Map<String, TopicReader> forInputs(Configuration settings) {
+  public static Map<String, TopicReader> forInputs(Configuration settings) {
     Map<String, TopicReader> readers = new HashMap<>();
     settings
         .mappingsByTopic()
@@ -38,7 +38,7 @@ final class TopicReader {
   }
 
   /** The requests before the given offset were answered before a reset, and are left out. */
-  void read(ConsumerRecord<byte[], byte[]> record, long answeredTo, Digest digest, long now) {
+  public void read(ConsumerRecord<byte[], byte[]> record, long answeredTo, Digest digest, long now) {
     KafkaSource source = new KafkaSource(record, holdsDecisions);
     Reading reading = reader.read(record.key(), record.value(), source);
     List<Event> events = reading.events();
@@ -55,12 +55,12 @@ final class TopicReader {
     if (fault != null) {
       digest.reject(fault, source, record.value());
     } else if (events.isEmpty()) {
-      digest.skipped++;
+      digest.skip();
     }
   }
 
   /** Returns true if the topic's input at this place in the settings has made an event. */
-  boolean hasUsed(int input) {
+  public boolean hasUsed(int input) {
     return reader.hasUsed(input);
   }
 }

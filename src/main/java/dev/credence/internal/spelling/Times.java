@@ -1,4 +1,4 @@
-package dev.credence.internal.input;
+package dev.credence.internal.spelling;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -105,7 +105,7 @@ public final class Times {
   }
 
   /** Returns a reader for the numbers that Debezium makes of a table's dates and times. */
-  Times forDebezium() {
+  public Times forDebezium() {
     return new Times(this);
   }
 
@@ -134,13 +134,13 @@ public final class Times {
   }
 
   /** Reads a number as its digits would be read. */
-  Instant read(long number) {
+  public Instant read(long number) {
     return pattern == null && latestInFile == null && number >= MOST_DAYS
         ? epoch((double) number)
         : read(Long.toString(number));
   }
 
-  Instant read(Instant stated) {
+  public Instant read(Instant stated) {
     return stated.isBefore(Instant.EPOCH) ? checked(stated, stated.toString()) : stated;
   }
 

@@ -1,4 +1,4 @@
-package dev.credence.internal.input;
+package dev.credence.internal.spelling;
 
 import java.util.HashMap;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.credence.internal.input;
+package dev.credence.internal.spelling;
 
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;
@@ -37,7 +37,7 @@ public final class Outcomes {
     }
   }
 
-  @Nullable Boolean find(String word) {
+  public @Nullable Boolean find(String word) {
     Boolean exact = words.get(word);
     return exact != null ? exact : words.get(normalize(word));
   }

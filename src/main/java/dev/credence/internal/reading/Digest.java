@@ -1,4 +1,4 @@
-package dev.credence.internal.topology;
+package dev.credence.internal.reading;
 
 import dev.credence.internal.ingest.EventBatch;
 import dev.credence.internal.ingest.EventSource;
@@ -12,23 +12,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@code read} stage has made of some records, until it is sent to the shuffles. */
-final class Digest {
-  final EventBatch batch;
-  final List<Reject> rejects = new ArrayList<>();
-  long events;
-  long skipped;
+public final class Digest {
+  public final EventBatch batch; public final List<Reject> rejects = new ArrayList<>(); private long events; private long skipped;
 
-  Digest(Rules rules) {
+public Digest(Rules rules) {
     batch = new EventBatch(rules);
   }
 
   /** Throws {@link BadInput} for a request whose headers are too large. */
-  void add(Event event, EventSource source, long now) {
+  public void add(Event event, EventSource source, long now) {
     batch.add(event, source, now);
     events++;
   }
 
-  void reject(BadInput bad, EventSource source, byte @Nullable [] value) {
+  public void reject(BadInput bad, EventSource source, byte @Nullable [] value) {
     rejects.add(Rejects.of(bad, source.origin(), value));
   }
+
+void skip() { skipped++; }
+
+public long events() { return events; }
+
+/** Returns how many records no input selected. */
+public long skipped() { return skipped; }
 }

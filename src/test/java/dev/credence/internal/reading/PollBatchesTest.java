@@ -1,4 +1,6 @@
-package dev.credence.internal.topology;
+package dev.credence.internal.reading;
+
+import dev.credence.internal.reading.PollBatches;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
