@@ -27,9 +27,10 @@ final class Allocation {
   /** An arm, and whether it has enough trials to be compared. */
   record Arm(String name, ArmTerms terms, Posterior posterior, boolean tried) {}
 
-  private static final int POINT_BYTES = 24; private static final int CONTEST_BYTES_FOR_AN_ARM = 6400;
+  private static final int POINT_BYTES = 24;
+  private static final int CONTEST_BYTES_FOR_AN_ARM = 6400;
 
-private final List<Arm> arms;
+  private final List<Arm> arms;
   private final Policy.Arms policy;
   private final boolean untriedAreNew;
   private final BitSet free;
@@ -48,10 +49,20 @@ private final List<Arm> arms;
     return arms;
   }
 
-  /** Returns about how much of the heap the posteriors take, and at most the cells of the contests so far. */
-int bytes() { return arms.stream().mapToInt(arm -> POINT_BYTES * arm.posterior.support().size() + CONTEST_BYTES_FOR_AN_ARM * contests.size()).sum(); }
+  /**
+   * Returns about how much of the heap the posteriors take, and at most the cells of the contests
+   * so far.
+   */
+  int bytes() {
+    return arms.stream()
+        .mapToInt(
+            arm ->
+                POINT_BYTES * arm.posterior.support().size()
+                    + CONTEST_BYTES_FOR_AN_ARM * contests.size())
+        .sum();
+  }
 
-/** Returns how each of the arms that pass a test compares with the others that do. */
+  /** Returns how each of the arms that pass a test compares with the others that do. */
   Map<String, Standing> standings(Predicate<Arm> test) {
     BitSet places = those(test);
     Map<String, Standing> byName = new HashMap<>();

@@ -48,10 +48,13 @@ public final class Choices {
         sampling.winner());
   }
 
-  /** Gives a later slot's choices from the names that are taken, and holds about this much of the heap. */
-record LaterSlots(Function<Set<String>, List<Choice>> choices, int bytes) {}
+  /**
+   * Gives a later slot's choices from the names that are taken, and holds about this much of the
+   * heap.
+   */
+  record LaterSlots(Function<Set<String>, List<Choice>> choices, int bytes) {}
 
-record Weighed(List<Choice> first, LaterSlots later) {}
+  record Weighed(List<Choice> first, LaterSlots later) {}
 
   /** Weighs the requested arms or, with none, the key's own choices, with some left out. */
   Weighed of(KeyState state, @Nullable List<String> requested, Set<String> leftOut) {
@@ -78,7 +81,9 @@ record Weighed(List<Choice> first, LaterSlots later) {}
             state,
             (Policy.Arms) state.model().policy(),
             arms.stream().filter(arm -> !leftOut.contains(arm)).toList());
-    return new Weighed(sampling.choices(), new LaterSlots(sampling.allocation()::choices, sampling.allocation().bytes()));
+    return new Weighed(
+        sampling.choices(),
+        new LaterSlots(sampling.allocation()::choices, sampling.allocation().bytes()));
   }
 
   private static List<Choice> without(List<Choice> actions, Set<String> leftOut) {

@@ -29,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Decider {
   /** Each shard has a decider, and queries have one more. */
-private static final long MOST_BYTES_REMEMBERED = Math.max(3L << 20, Math.min(16L << 20, Runtime.getRuntime().maxMemory() / 256));
-private static final int CHOICE_BYTES = 150;
+  private static final long MOST_BYTES_REMEMBERED =
+      Math.max(3L << 20, Math.min(16L << 20, Runtime.getRuntime().maxMemory() / 256));
+
+  private static final int CHOICE_BYTES = 150;
 
   private record Options(
       String key,
@@ -58,7 +60,8 @@ private static final int CHOICE_BYTES = 150;
           .maximumWeight(MOST_BYTES_REMEMBERED)
           .weigher(
               (Options options, Prepared known) ->
-                  CHOICE_BYTES * (1 + known.choices.size() + options.excluded.size()) + (known.later == null ? 0 : known.later.bytes()))
+                  CHOICE_BYTES * (1 + known.choices.size() + options.excluded.size())
+                      + (known.later == null ? 0 : known.later.bytes()))
           .build();
 
   public Decider(Rules rules, PosteriorCache posteriorCache) {

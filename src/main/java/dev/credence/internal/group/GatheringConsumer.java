@@ -1,60 +1,105 @@
 package dev.credence.internal.group;
 
-import java.util.HashSet;
 import dev.credence.internal.reading.PollBatches;
-import java.util.Map;
 import java.time.Duration;
-import org.apache.kafka.common.TopicPartition;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
 
-/** A consumer that reads in small polls, and gives Streams many of them at once through {@link PollBatches}. */
+/**
+ * A consumer that reads in small polls, and gives Streams many of them at once through {@link
+ * PollBatches}.
+ */
 abstract class GatheringConsumer extends BoundedConsumer {
-/** In a backlog, input is gathered for this long before Streams gets a turn. */
-private static final long GATHERING_NANOS = Duration.ofMillis(50).toNanos();
-/** A sum, or an event that cannot be summed, takes about this much of the heap, besides its texts. */
-private static final int EVENT_BYTES = 150;
+  /** In a backlog, input is gathered for this long before Streams gets a turn. */
+  private static final long GATHERING_NANOS = Duration.ofMillis(50).toNanos();
 
-final PollBatches batches;
-private final long mostBytes;
-private final SchemaGate schemas;
-/** The partitions that this consumer has paused for the present poll, and Streams has not. */
-private final Set<TopicPartition> pausedHere = new HashSet<>();
+  /**
+   * A sum, or an event that cannot be summed, takes about this much of the heap, besides its texts.
+   */
+  private static final int EVENT_BYTES = 150;
 
-GatheringConsumer(Map<String, Object> config, long mostBytes, SchemaGate schemas, PollBatches batches) {
-super(config, mostBytes);
-this.mostBytes = mostBytes;
-this.schemas = schemas;
-this.batches = batches; }
+  final PollBatches batches;
+  private final long mostBytes;
+  private final SchemaGate schemas;
 
-/** Adds the records of one {@link #pollReadable} to the batches. Returns false if there were none, or if Streams must have its turn before any more are read. */
-abstract boolean gatherOnce(Duration timeout);
+  /** The partitions that this consumer has paused for the present poll, and Streams has not. */
+  private final Set<TopicPartition> pausedHere = new HashSet<>();
 
-/** Polls until nothing is waiting, or enough has been gathered. */
-final ConsumerRecords<byte[], byte[]> gather(Duration timeout) {
-try {
-boolean goesOn = gatherOnce(timeout);
-long deadline = System.nanoTime() + GATHERING_NANOS;
-for (long bytes = polledBytes(); ; bytes += polledBytes()) {
-boolean waiting = batches.anyInput(partition -> assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
-long left = deadline - System.nanoTime();
-if (!goesOn || !waiting || left <= 0 || bytes + EVENT_BYTES * batches.held() > mostBytes) { return batches.take(waiting); }
-goesOn = gatherOnce(Duration.ofNanos(left)); }
-} catch (RuntimeException e) {
-// Streams goes on after some of these, and must not pass over what it never got.
-rewind();
-throw e; } }
+  GatheringConsumer(
+      Map<String, Object> config, long mostBytes, SchemaGate schemas, PollBatches batches) {
+    super(config, mostBytes);
+    this.mostBytes = mostBytes;
+    this.schemas = schemas;
+    this.batches = batches;
+  }
 
-/** Returns records whose schemas are known. Streams pauses and resumes partitions for reasons of its own, so one that waits for a schema is paused for one poll at a time. */
-final ConsumerRecords<byte[], byte[]> pollReadable(Duration timeout) {
-schemas.held().stream().filter(partition -> assignment().contains(partition) && !paused().contains(partition)).forEach(pausedHere::add);
-if (!pausedHere.isEmpty()) { pause(pausedHere); }
-try { return schemas.pass(super.poll(timeout), this::seek); } finally { resumeHeld(); } }
+  /**
+   * Adds the records of one {@link #pollReadable} to the batches. Returns false if there were none,
+   * or if Streams must have its turn before any more are read.
+   */
+  abstract boolean gatherOnce(Duration timeout);
 
-private void resumeHeld() {
-if (!pausedHere.isEmpty()) { resume(pausedHere); pausedHere.clear(); } }
+  /** Polls until nothing is waiting, or enough has been gathered. */
+  final ConsumerRecords<byte[], byte[]> gather(Duration timeout) {
+    try {
+      boolean goesOn = gatherOnce(timeout);
+      long deadline = System.nanoTime() + GATHERING_NANOS;
+      for (long bytes = polledBytes(); ; bytes += polledBytes()) {
+        boolean waiting =
+            batches.anyInput(
+                partition ->
+                    assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
+        long left = deadline - System.nanoTime();
+        if (!goesOn || !waiting || left <= 0 || bytes + EVENT_BYTES * batches.held() > mostBytes) {
+          return batches.take(waiting);
+        }
+        goesOn = gatherOnce(Duration.ofNanos(left));
+      }
+    } catch (RuntimeException e) {
+      // Streams goes on after some of these, and must not pass over what it never got.
+      rewind();
+      throw e;
+    }
+  }
 
-/** Undoes all that Streams does not know of, as it may be about to commit or to pause partitions. */
-final void rewind() {
-resumeHeld();
-batches.rewind((partition, offset) -> { if (assignment().contains(partition)) { seek(partition, offset); } }); } }
+  /**
+   * Returns records whose schemas are known. Streams pauses and resumes partitions for reasons of
+   * its own, so one that waits for a schema is paused for one poll at a time.
+   */
+  final ConsumerRecords<byte[], byte[]> pollReadable(Duration timeout) {
+    schemas.held().stream()
+        .filter(partition -> assignment().contains(partition) && !paused().contains(partition))
+        .forEach(pausedHere::add);
+    if (!pausedHere.isEmpty()) {
+      pause(pausedHere);
+    }
+    try {
+      return schemas.pass(super.poll(timeout), this::seek);
+    } finally {
+      resumeHeld();
+    }
+  }
+
+  private void resumeHeld() {
+    if (!pausedHere.isEmpty()) {
+      resume(pausedHere);
+      pausedHere.clear();
+    }
+  }
+
+  /**
+   * Undoes all that Streams does not know of, as it may be about to commit or to pause partitions.
+   */
+  final void rewind() {
+    resumeHeld();
+    batches.rewind(
+        (partition, offset) -> {
+          if (assignment().contains(partition)) {
+            seek(partition, offset);
+          }
+        });
+  }
+}

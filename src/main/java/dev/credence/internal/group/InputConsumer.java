@@ -29,13 +29,13 @@ import org.apache.kafka.common.errors.RetriableException;
  * partition whose offset is missing, and would carry an offset over to a new topic of the same
  * name. This one asks {@link Resumption} instead, and has Streams commit each move.
  */
-final class InputConsumer extends GatheringConsumer { private final LiveTopics topics;
+final class InputConsumer extends GatheringConsumer {
+  private final LiveTopics topics;
 
   /** The partitions of this consumer, each with the id of the topic that its offsets refer to. */
   private final Map<TopicPartition, Uuid> own;
 
   private final Resumption resumption;
-  
 
   /**
    * The moves that Streams has not yet been told of. It takes no record for a task that is being
@@ -57,7 +57,6 @@ final class InputConsumer extends GatheringConsumer { private final LiveTopics t
     this.topics = topics;
     this.own = own;
     this.resumption = resumption;
-    
   }
 
   @Override
@@ -69,17 +68,22 @@ final class InputConsumer extends GatheringConsumer { private final LiveTopics t
         return PollBatches.moveTo(partition, move.to().offset(), move.gap());
       }
     }
-    return gather(timeout); }
+    return gather(timeout);
+  }
 
-@Override boolean gatherOnce(Duration timeout) { try { ConsumerRecords<byte[], byte[]> polled = pollReadable(timeout);
+  @Override
+  boolean gatherOnce(Duration timeout) {
+    try {
+      ConsumerRecords<byte[], byte[]> polled = pollReadable(timeout);
       // The consumer can pass to a new topic of the same name only after it has looked it up.
       boolean inDoubt =
           takeMetadataArrived()
               || gotPartitions
               || !polled.nextOffsets().keySet().stream().allMatch(this::isKnown);
       batches.add(polled, inDoubt ? checkTopics(polled) : Set.of());
-      // The check may have made a move, which Streams must hear of before it gets what lies after it.
-return !polled.isEmpty() && !inDoubt;
+      // The check may have made a move, which Streams must hear of before it gets what lies after
+      // it.
+      return !polled.isEmpty() && !inDoubt;
     } catch (NoOffsetForPartitionException e) {
       findPlaces(e.partitions());
     } catch (OffsetOutOfRangeException e) {
@@ -219,7 +223,6 @@ return !polled.isEmpty() && !inDoubt;
     } finally {
       own.keySet().removeAll(partitions);
       moves.keySet().removeAll(partitions);
-      
     }
   }
 }

@@ -1,10 +1,9 @@
 package dev.credence.internal.input;
 
-import dev.credence.internal.spelling.Outcomes;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.fields.FieldValues;
+import dev.credence.internal.spelling.Outcomes;
 import dev.credence.message.ArmChange;
 import dev.credence.message.BadInput;
 import dev.credence.message.Reason;

@@ -1,9 +1,8 @@
 package dev.credence.internal.input;
 
-import dev.credence.internal.spelling.Spelling;
-
 import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.fields.Place;
+import dev.credence.internal.spelling.Spelling;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Reason;

@@ -1,13 +1,10 @@
 package dev.credence.internal.input;
 
-import dev.credence.internal.spelling.Outcomes;
-
-import dev.credence.internal.spelling.WholeNumbers;
-
-import dev.credence.internal.spelling.Times;
-
 import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.fields.Place;
+import dev.credence.internal.spelling.Outcomes;
+import dev.credence.internal.spelling.Times;
+import dev.credence.internal.spelling.WholeNumbers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;

@@ -51,9 +51,11 @@ public final class Pacing {
    */
   private static final long OVERDUE_FOR_ANOTHER_TURN_MILLIS = 2000;
 
-  
-/** A thread's shards take their turns one after another, and must be done before the instance stops counting as behind. */
-private static final Duration LONGEST_TURN = Duration.ofMillis(40);
+  /**
+   * A thread's shards take their turns one after another, and must be done before the instance
+   * stops counting as behind.
+   */
+  private static final Duration LONGEST_TURN = Duration.ofMillis(40);
 
   private final LongSupplier clock;
   private final boolean requestsWait;

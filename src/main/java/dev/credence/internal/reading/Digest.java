@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the {@code read} stage has made of some records, until it is sent to the shuffles. */
 public final class Digest {
-  public final EventBatch batch; public final List<Reject> rejects = new ArrayList<>(); private long events; private long skipped;
+  public final EventBatch batch;
+  public final List<Reject> rejects = new ArrayList<>();
+  private long events;
+  private long skipped;
 
-public Digest(Rules rules) {
+  public Digest(Rules rules) {
     batch = new EventBatch(rules);
   }
 
@@ -29,10 +32,16 @@ public Digest(Rules rules) {
     rejects.add(Rejects.of(bad, source.origin(), value));
   }
 
-void skip() { skipped++; }
+  void skip() {
+    skipped++;
+  }
 
-public long events() { return events; }
+  public long events() {
+    return events;
+  }
 
-/** Returns how many records no input selected. */
-public long skipped() { return skipped; }
+  /** Returns how many records no input selected. */
+  public long skipped() {
+    return skipped;
+  }
 }

@@ -19,7 +19,8 @@ public record KafkaSource(ConsumerRecord<?, ?> record, boolean isDecision)
    * Returns the record that is being processed, with its place. One that a punctuation made has no
    * topic.
    */
-  public static <K, V> ConsumerRecord<K, V> placed(Record<K, V> record, ProcessorContext<?, ?> context) {
+  public static <K, V> ConsumerRecord<K, V> placed(
+      Record<K, V> record, ProcessorContext<?, ?> context) {
     RecordMetadata place =
         context.recordMetadata().filter(known -> known.topic() != null).orElse(null);
     return new ConsumerRecord<>(

@@ -16,16 +16,16 @@ public final class Poll implements Header {
   /** What was deleted just before this, if anything. */
   public final @Nullable Gap gap;
 
-/** Whether more was waiting to be read. */
-public final boolean fromBacklog;
-
+  /** Whether more was waiting to be read. */
+  public final boolean fromBacklog;
 
   private @Nullable Read read;
 
   /** Some records of a topic, and which of its inputs have made an event. */
   public record Read(String topic, int records, Digest digest, IntPredicate used) {}
 
-  Poll(@Nullable Read read, boolean fromBacklog, @Nullable Gap gap) { this.fromBacklog = fromBacklog;
+  Poll(@Nullable Read read, boolean fromBacklog, @Nullable Gap gap) {
+    this.fromBacklog = fromBacklog;
     this.read = read;
     this.gap = gap;
   }

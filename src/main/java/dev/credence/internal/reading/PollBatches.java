@@ -152,7 +152,9 @@ public final class PollBatches {
                         partition.topic(),
                         own.records,
                         own.digest,
-                        requireNonNull(readers.get(partition.topic()))::hasUsed), moreIsWaiting, null);
+                        requireNonNull(readers.get(partition.topic()))::hasUsed),
+                    moreIsWaiting,
+                    null);
             // Streams commits the offset of the first record that it has not processed.
             own.kept.add(standIn(partition, own.first, System.currentTimeMillis(), poll));
           }
@@ -178,7 +180,9 @@ public final class PollBatches {
     return new ConsumerRecords<>(
         Map.of(
             partition,
-            List.of(standIn(partition, gap == null ? offset : gap.from(), 0, new Poll(null, false, gap)))),
+            List.of(
+                standIn(
+                    partition, gap == null ? offset : gap.from(), 0, new Poll(null, false, gap)))),
         Map.of(partition, new OffsetAndMetadata(offset)));
   }
 

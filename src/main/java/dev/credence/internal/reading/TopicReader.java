@@ -38,7 +38,8 @@ public final class TopicReader {
   }
 
   /** The requests before the given offset were answered before a reset, and are left out. */
-  public void read(ConsumerRecord<byte[], byte[]> record, long answeredTo, Digest digest, long now) {
+  public void read(
+      ConsumerRecord<byte[], byte[]> record, long answeredTo, Digest digest, long now) {
     KafkaSource source = new KafkaSource(record, holdsDecisions);
     Reading reading = reader.read(record.key(), record.value(), source);
     List<Event> events = reading.events();

@@ -1,7 +1,5 @@
 package dev.credence.internal.topology;
 
-import dev.credence.internal.reading.PollBatches;
-
 import dev.credence.internal.attribution.Attributor;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.ingest.ShuffleBatch;
@@ -9,6 +7,7 @@ import dev.credence.internal.pacing.Commits;
 import dev.credence.internal.pacing.OneShotTimer;
 import dev.credence.internal.progress.InputProgress;
 import dev.credence.internal.progress.Stage;
+import dev.credence.internal.reading.PollBatches;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.stores.StoreTable;
 import java.time.Duration;

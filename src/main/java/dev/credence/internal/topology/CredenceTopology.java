@@ -1,7 +1,5 @@
 package dev.credence.internal.topology;
 
-import dev.credence.internal.reading.PollBatches;
-
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.cluster.StageOffsets;
 import dev.credence.internal.progress.InputProgress;

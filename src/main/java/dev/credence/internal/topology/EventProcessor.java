@@ -1,12 +1,9 @@
 package dev.credence.internal.topology;
 
-import dev.credence.message.ArmChange;
-
-import dev.credence.internal.reading.KafkaSource;
-
-import dev.credence.internal.reading.Digest;
-
 import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.reading.Digest;
+import dev.credence.internal.reading.KafkaSource;
+import dev.credence.message.ArmChange;
 import dev.credence.message.BadInput;
 import dev.credence.message.Event;
 import dev.credence.message.Request;
@@ -54,7 +51,9 @@ final class EventProcessor<K, E extends Event> implements Processor<K, E, Intege
       digest.reject(bad, source, JsonOutput.encode(record.value()));
     }
     // A request should not wait, nor overtake a pause that another task has seen.
-if (record.value() instanceof Request || record.value() instanceof ArmChange || digest.batch.size() >= MOST_HELD
+    if (record.value() instanceof Request
+        || record.value() instanceof ArmChange
+        || digest.batch.size() >= MOST_HELD
         || !beforeCommit.request()) {
       send();
     }

@@ -1,9 +1,8 @@
 package dev.credence.internal.topology;
 
-import dev.credence.internal.reading.RequestHeaders;
-
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.output.Outputs;
+import dev.credence.internal.reading.RequestHeaders;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Alert;
 import dev.credence.message.Decision;

@@ -1,16 +1,12 @@
 package dev.credence.internal.topology;
 
-import dev.credence.internal.reading.Poll;
-
-import dev.credence.internal.reading.KafkaSource;
-
-import dev.credence.internal.reading.TopicReader;
-
-import dev.credence.internal.reading.Digest;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.pacing.Commits;
+import dev.credence.internal.reading.Digest;
+import dev.credence.internal.reading.KafkaSource;
+import dev.credence.internal.reading.Poll;
+import dev.credence.internal.reading.TopicReader;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.streams.processor.api.Processor;

@@ -1,13 +1,12 @@
 package dev.credence.internal.topology;
 
-import dev.credence.internal.reading.Digest;
-
 import dev.credence.internal.cluster.Gap;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.ingest.EventBatch;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.progress.RequestClock;
 import dev.credence.internal.progress.Stage;
+import dev.credence.internal.reading.Digest;
 import dev.credence.message.Reason;
 import dev.credence.message.Reject;
 import org.apache.kafka.common.header.Headers;

@@ -1,18 +1,17 @@
 package dev.credence.internal.fields;
 
-import java.util.regex.Pattern;
-import dev.credence.message.BadInput;
-import dev.credence.internal.spelling.Times;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.credence.internal.spelling.Times;
+import dev.credence.message.BadInput;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -77,7 +76,7 @@ public class JsonScannerTest {
           "\"[1,\"",
           "\"\u007f\"");
   private static final Pattern DIGITS = Pattern.compile("\\d+");
-private static final byte[] TROUBLE = "\"\\,:{}[]-+.eE01utfn \t\n\0\u001f".getBytes(UTF_8);
+  private static final byte[] TROUBLE = "\"\\,:{}[]-+.eE01utfn \t\n\0\u001f".getBytes(UTF_8);
 
   /**
    * Returns true if the scanner accepts the bytes, after checking that Jackson then fills the same
@@ -115,7 +114,15 @@ private static final byte[] TROUBLE = "\"\\,:{}[]-+.eE01utfn \t\n\0\u001f".getBy
     List<Object> all = new ArrayList<>(values.otherNames);
     Runnable addSlots =
         () ->
-            IntStream.range(0, values.sources.size()).forEach(slot -> all.add(List.of(values.kind(slot), values.text(slot), values.size(slot), timeIn(values, slot))));
+            IntStream.range(0, values.sources.size())
+                .forEach(
+                    slot ->
+                        all.add(
+                            List.of(
+                                values.kind(slot),
+                                values.text(slot),
+                                values.size(slot),
+                                timeIn(values, slot))));
     addSlots.run();
     int list = values.sources.indexOf("a");
     for (int item = 0;
@@ -127,13 +134,24 @@ private static final byte[] TROUBLE = "\"\\,:{}[]-+.eE01utfn \t\n\0\u001f".getBy
     return all;
   }
 
-  /** The scanner keeps a whole number as such, and a time is the one thing that is read from it and not from its text. */
-private static String timeIn(FieldValues values, int slot) {
-Long whole = values.whole(slot);
-if (whole == null && !DIGITS.matcher(values.text(slot)).matches()) { return ""; }
-try { return (whole != null ? Times.STANDARD.read(whole) : Times.STANDARD.read(values.text(slot))).toString(); } catch (BadInput bad) { return bad.reason().code(); } }
+  /**
+   * The scanner keeps a whole number as such, and a time is the one thing that is read from it and
+   * not from its text.
+   */
+  private static String timeIn(FieldValues values, int slot) {
+    Long whole = values.whole(slot);
+    if (whole == null && !DIGITS.matcher(values.text(slot)).matches()) {
+      return "";
+    }
+    try {
+      return (whole != null ? Times.STANDARD.read(whole) : Times.STANDARD.read(values.text(slot)))
+          .toString();
+    } catch (BadInput bad) {
+      return bad.reason().code();
+    }
+  }
 
-private static String value(Random random, int depth) {
+  private static String value(Random random, int depth) {
     String space = List.of("", "", "", " ", "\r\n\t").get(random.nextInt(5));
     int kind = depth == 0 ? 0 : depth > 3 ? 2 : random.nextInt(5);
     List<String> names = new ArrayList<>(NAMES);

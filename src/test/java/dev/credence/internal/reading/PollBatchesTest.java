@@ -1,7 +1,5 @@
 package dev.credence.internal.reading;
 
-import dev.credence.internal.reading.PollBatches;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.cluster.Gap;

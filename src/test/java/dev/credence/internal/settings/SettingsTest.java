@@ -142,5 +142,10 @@ class SettingsTest {
     assertThat(Configuration.parse(yaml).rules().modelFor("k499").credibleMass()).isEqualTo(0.5);
   }
 
-@Test void anEscapeThatIsCutShortIsNotYaml() { assertThatThrownBy(() -> Configuration.parse("name: \"\\x")).isInstanceOf(BadSettings.class).hasMessageContaining("not YAML"); }
+  @Test
+  void anEscapeThatIsCutShortIsNotYaml() {
+    assertThatThrownBy(() -> Configuration.parse("name: \"\\x"))
+        .isInstanceOf(BadSettings.class)
+        .hasMessageContaining("not YAML");
+  }
 }
