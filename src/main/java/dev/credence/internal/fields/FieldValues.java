@@ -157,8 +157,10 @@ public final class FieldValues {
     }
   }
 
-  public void putOmitted(Place place, String text) {
-    put(place, new Omitted(text));
+  /** Returns what puts the default of a field that was left out. */
+  public Runnable omitted(Place place, String text) {
+    Omitted content = new Omitted(text);
+    return () -> put(place, content);
   }
 
   public void putObject(Place place, int fields) {

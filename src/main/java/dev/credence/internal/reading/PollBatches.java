@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gathers several of the consumer's polls into one for Streams, which gets a single record for each
  * input partition. Streams spends more on a record than reading an event costs. And each small poll
- * is read at once, while it is still in the CPU's cache, which halves that cost. Nothing is held
- * between the records that Streams gets, so each commits or aborts whole. The topology works
- * without this, a record at a time.
+ * is read at once, while it is still in the CPU's cache. Nothing is held between the records that
+ * Streams gets, so each commits or aborts whole. The topology works without this, a record at a
+ * time.
  *
  * <p>It also adds an empty record for offsets that hold none (transaction markers, aborted writes),
  * so that committed offsets reach the end of their partitions. Requests could otherwise wait behind

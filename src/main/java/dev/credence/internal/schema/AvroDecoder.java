@@ -10,6 +10,7 @@ import dev.credence.message.Limits;
 import dev.credence.message.Reason;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -43,11 +44,30 @@ final class AvroDecoder implements BinarySchema.Decoder {
 
   private final FieldValues values;
   private final Reader root;
-  private BinaryDecoder in = DecoderFactory.get().binaryDecoder(new byte[0], null);
   private byte[] bytes = {};
+  private int position;
+
+  /** Avro's buffering decoder would have to be set up for each record, and hides its position. */
+  private final BinaryDecoder in = DecoderFactory.get().directBinaryDecoder(new Rest(), null);
 
   /** An item can take no bytes at all, so the record's size does not bound how many it claims. */
   private long itemsLeft;
+
+  /** What is left of the record. */
+  private final class Rest extends InputStream {
+    @Override
+    public int read() {
+      return position < bytes.length ? bytes[position++] & 0xFF : -1;
+    }
+
+    @Override
+    public int read(byte[] to, int offset, int wanted) {
+      int length = Math.min(wanted, left());
+      System.arraycopy(bytes, position, to, offset, length);
+      position += length;
+      return length == 0 && wanted > 0 ? -1 : length;
+    }
+  }
 
   AvroDecoder(Schema schema, FieldValues values) {
     this.values = values;
@@ -57,7 +77,7 @@ final class AvroDecoder implements BinarySchema.Decoder {
   @Override
   public void decode(byte[] value, int from) {
     bytes = value;
-    in = DecoderFactory.get().binaryDecoder(value, from, value.length - from, in);
+    position = from;
     itemsLeft = Limits.VALUE_BYTES;
     try {
       root.read();
@@ -72,8 +92,8 @@ final class AvroDecoder implements BinarySchema.Decoder {
     }
   }
 
-  private int left() throws IOException {
-    return in.inputStream().available();
+  private int left() {
+    return bytes.length - position;
   }
 
   private Reader reader(Schema schema, @Nullable Place place) {
@@ -97,8 +117,7 @@ final class AvroDecoder implements BinarySchema.Decoder {
       case STRING ->
           () -> {
             int length = skipBytes(in.readLong());
-            int end = bytes.length - left();
-            values.putString(place, bytes, end - length, end);
+            values.putString(place, bytes, position - length, position);
           };
       case BYTES, FIXED -> () -> putBytes(schema, logical, place);
       case INT, LONG -> whole(logical, place);
@@ -111,7 +130,7 @@ final class AvroDecoder implements BinarySchema.Decoder {
 
   /** Avro's own reader would take any other byte for false. */
   private boolean readBoolean() throws IOException {
-    int flag = in.inputStream().read();
+    int flag = bytes[position++];
     if (flag != 0 && flag != 1) {
       throw new IOException("not a boolean");
     }
@@ -152,7 +171,7 @@ final class AvroDecoder implements BinarySchema.Decoder {
             forEachItem(
                 index -> {
                   int length = skipBytes(in.readLong());
-                  String name = new String(bytes, bytes.length - left() - length, length, UTF_8);
+                  String name = new String(bytes, position - length, length, UTF_8);
                   readers
                       .computeIfAbsent(place.field(name), entry -> reader(entries, entry))
                       .read();
@@ -202,7 +221,7 @@ final class AvroDecoder implements BinarySchema.Decoder {
   private void putBytes(Schema schema, String logical, Place place) throws IOException {
     int length =
         skipBytes(schema.getType() == Schema.Type.FIXED ? schema.getFixedSize() : in.readLong());
-    int from = bytes.length - left() - length;
+    int from = position - length;
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal
         && length > 0
         && length <= 64) {
@@ -221,7 +240,7 @@ final class AvroDecoder implements BinarySchema.Decoder {
     if (length < 0 || length > left()) {
       throw new EOFException();
     }
-    in.skipFixed((int) length);
+    position += (int) length;
     return (int) length;
   }
 

@@ -151,7 +151,7 @@ final class ProtobufDecoder implements BinarySchema.Decoder {
     }
     Object usual = field.getDefaultValue();
     String text = usual instanceof ByteString raw ? raw.toStringUtf8() : usual.toString();
-    return () -> values.putOmitted(place, text);
+    return values.omitted(place, text);
   }
 
   private static void read(FieldDescriptor field, int wireType, Reader value) throws IOException {
@@ -274,7 +274,7 @@ final class ProtobufDecoder implements BinarySchema.Decoder {
       return () -> {
         Timestamp time = Timestamp.parseFrom(in);
         if (time.getSerializedSize() == 0) {
-          values.putOmitted(place, "");
+          values.omitted(place, "").run();
         } else {
           values.putTime(place, Instant.ofEpochSecond(time.getSeconds(), time.getNanos()));
         }

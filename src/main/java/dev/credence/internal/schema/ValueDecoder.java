@@ -28,6 +28,8 @@ public final class ValueDecoder {
   // Nearly every record has the same schema as the one before.
   private int lastId;
   private @Nullable Registered last;
+  private @Nullable BinarySchema lastSchema;
+  private BinarySchema.@Nullable Decoder lastDecoder;
 
   public ValueDecoder(TopicFormat format, FieldValues values) {
     this.format = format;
@@ -45,15 +47,14 @@ public final class ValueDecoder {
     }
     values.clear();
     values.otherNames.clear();
-    if (decoders.size() > MOST_DECODERS) {
-      decoders.clear();
+    if (lastDecoder == null || !schema.equals(lastSchema)) {
+      if (decoders.size() > MOST_DECODERS) {
+        decoders.clear();
+      }
+      lastDecoder = decoders.computeIfAbsent(schema, unused -> schema.decoderFor(values));
+      lastSchema = schema;
     }
-    BinarySchema.Decoder decoder = decoders.get(schema);
-    if (decoder == null) {
-      decoder = schema.decoderFor(values);
-      decoders.put(schema, decoder);
-    }
-    decoder.decode(value, bodyStart(value));
+    lastDecoder.decode(value, bodyStart(value));
   }
 
   private static byte[] checked(byte @Nullable [] value) {
