@@ -31,7 +31,7 @@ final class StreamsProperties {
     config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 10_000);
     // Each poll is read while it is in the CPU's cache. Streams gets many at once, and its buffer
     // counts those.
-    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000);
+    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 500);
     // A thread waits for each fetch, so in a backlog fewer are better.
     config.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG),
