@@ -1,6 +1,6 @@
 # From the repository's root: docker build -f docker/Dockerfile -t credence .
-ARG MAVEN_IMAGE=maven:3.9-eclipse-temurin-17
-ARG JRE_IMAGE=eclipse-temurin:17-jre
+ARG MAVEN_IMAGE=maven:3.10-eclipse-temurin-25
+ARG JRE_IMAGE=eclipse-temurin:25-jre
 
 FROM ${MAVEN_IMAGE} AS build
 WORKDIR /source

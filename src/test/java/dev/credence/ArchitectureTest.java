@@ -51,6 +51,8 @@ class ArchitectureTest {
           "internal.topology",
           "streams",
           "internal.group",
+          "internal.dashboard",
+          "internal.notify",
           "internal.http",
           "internal.broker",
           "internal.app",

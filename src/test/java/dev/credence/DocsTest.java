@@ -59,16 +59,16 @@ class DocsTest {
                     line -> line.startsWith("import "), Collectors.joining("\n")));
     String source =
         """
-     %s
-     public class Examples {
-       static void check(Object value, String said) {
-         if (!said.equals(String.valueOf(value))) throw new AssertionError(value);
-       }
-       public static void run() {
-     %s
-       }
-     }
-     """
+        %s
+        public class Examples {
+          static void check(Object value, String said) {
+            if (!said.equals(String.valueOf(value))) throw new AssertionError(value);
+          }
+          public static void run() {
+        %s
+          }
+        }
+        """
             .formatted(byIsImport.get(true), byIsImport.get(false));
     Path file = Files.writeString(folder.resolve("Examples.java"), source);
     ByteArrayOutputStream errors = new ByteArrayOutputStream();

@@ -3,8 +3,9 @@ package dev.credence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.SpecVersion;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.credence.internal.cli.Cli;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,9 +26,9 @@ public final class Schemas {
 
   public static void assertValid(JsonNode value, JsonNode schema) {
     assertThat(
-            JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
-                .getSchema(schema)
-                .validate(value))
+            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+                .getSchema(schema.toString())
+                .validate(value.toString(), InputFormat.JSON))
         .as("%s", value)
         .isEmpty();
   }

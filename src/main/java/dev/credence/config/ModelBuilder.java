@@ -229,6 +229,6 @@ public final class ModelBuilder {
   }
 
   private SettingsTree actionNamed(String name) {
-    return actions.computeIfAbsent(name, unused -> decisions().addTo("actions").set("name", name));
+    return actions.computeIfAbsent(name, _ -> decisions().addTo("actions").set("name", name));
   }
 }

@@ -188,7 +188,7 @@ final class AutoGrid extends Grid {
       if (slack > 0.8 || Math.abs(width) < 1e-11) {
         cells.add(cell);
         reached = direction > 0 ? cell.to() : cell.from();
-        width *= Math.max(0.8, Math.min(2, slack));
+        width *= Math.clamp(slack, 0.8, 2);
       } else {
         width *= slack > 0.125 ? slack : 0.125;
       }

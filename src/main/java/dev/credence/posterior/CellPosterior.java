@@ -52,7 +52,7 @@ final class CellPosterior extends Posterior {
       edges[i + 1] = mirrored ? -peak - cell.from().offset() : peak + cell.to().offset();
       rises[i] = mirrored ? -cell.rise() : cell.rise();
       cumulative[i + 1] = Math.min(1, cumulative[i] + masses[source]);
-      double rate = Math.max(0, Math.min(1, mirrored ? 1 - cell.meanRate() : cell.meanRate()));
+      double rate = Math.clamp(mirrored ? 1 - cell.meanRate() : cell.meanRate(), 0, 1);
       // Cells so near 0 or 1 that a double cannot tell them apart share a point.
       if (points == 0 || rate > support[points - 1]) {
         support[points++] = rate;
@@ -98,7 +98,7 @@ final class CellPosterior extends Posterior {
 
   @Override
   public double atMost(double limit) {
-    return belowLogOdds(LogOdds.of(Math.max(0, Math.min(1, limit))));
+    return belowLogOdds(LogOdds.of(Math.clamp(limit, 0, 1)));
   }
 
   @Override
@@ -133,6 +133,6 @@ final class CellPosterior extends Posterior {
 
   private static int cellOf(double[] boundaries, double value) {
     int found = Arrays.binarySearch(boundaries, value);
-    return Math.max(0, Math.min(boundaries.length - 2, found >= 0 ? found : -found - 2));
+    return Math.clamp(found >= 0 ? found : -found - 2, 0, boundaries.length - 2);
   }
 }

@@ -238,10 +238,9 @@ public final class JumpFilter {
   public Posterior posterior() {
     return setup.beforeJump.mixture(
         likelyRuns().stream()
-            .map(
-                run ->
-                    new Grid.Part(
-                        run.grid, Likelihood.of(run.successes, run.failures), run.probability))
+            .map(run ->
+                new Grid.Part(
+                    run.grid, Likelihood.of(run.successes, run.failures), run.probability))
             .toList());
   }
 

@@ -12,7 +12,8 @@ final class LogOdds {
     return 1 / (1 + Math.exp(-x));
   }
 
-  // Math.log1p and Math.expm1 are native calls in Java 17, several times slower than log and exp.
+  // Math.log1p and Math.expm1 are native calls that the compiler does not replace, as it does log
+  // and exp.
 
   static double log1p(double x) {
     double sum = 1 + x;

@@ -38,16 +38,14 @@ final class Weights {
   }
 
   private static BigDecimal decimal(Number weight, int index) {
-    BigDecimal decimal = null;
-    if (weight instanceof BigDecimal exact) {
-      decimal = exact;
-    } else if (weight instanceof BigInteger whole) {
-      decimal = new BigDecimal(whole);
-    } else if (weight instanceof Long whole) {
-      decimal = BigDecimal.valueOf(whole);
-    } else if (Double.isFinite(weight.doubleValue())) {
-      decimal = new BigDecimal(weight.toString());
-    }
+    BigDecimal decimal =
+        switch (weight) {
+          case BigDecimal exact -> exact;
+          case BigInteger whole -> new BigDecimal(whole);
+          case Long whole -> BigDecimal.valueOf(whole);
+          default ->
+              Double.isFinite(weight.doubleValue()) ? new BigDecimal(weight.toString()) : null;
+        };
     if (decimal == null || decimal.signum() < 0) {
       throw new IllegalArgumentException(
           "weights[" + index + "] must be finite and not negative, but is " + weight);

@@ -1,5 +1,6 @@
 package dev.credence.streams;
 
+import dev.credence.internal.publish.NameFilter;
 import dev.credence.internal.stores.StoreQueries;
 import dev.credence.message.Alert;
 import dev.credence.message.BadInput;
@@ -37,7 +38,7 @@ public final class Posteriors {
    * throw {@link IllegalArgumentException}.
    */
   public List<HistoryStep> history(HistoryQuery query) {
-    return queries.history(query).orElse(List.of());
+    return queries.history(query, false).orElse(List.of());
   }
 
   /** Draws a decision, and writes it nowhere. Throws {@link BadInput} if there is no choice. */
@@ -55,12 +56,12 @@ public final class Posteriors {
    * grids. Merge several partitions' by {@link Ranking#comparator}.
    */
   public List<Snapshot> ranking(int partition, String prefix, Ranking order, int limit) {
-    return queries.ranking(partition, prefix, order, limit);
+    return queries.ranking(partition, NameFilter.startingWith(prefix), order, limit);
   }
 
   /** Returns a partition's alerts that are firing, each as it was when it fired. */
   public List<Alert> firingAlerts(int partition, int limit) {
-    return queries.firingAlerts(partition, limit);
+    return queries.firingAlerts(partition, null, limit);
   }
 
   /** Returns the partition that holds a key. */

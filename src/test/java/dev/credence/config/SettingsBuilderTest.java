@@ -73,22 +73,22 @@ class SettingsBuilderTest {
     Settings parsed =
         Settings.parse(
             """
-        name: rates
-        partitions: 2
-        seed: -7
-        snapshots: {interval: 500ms, grid: false}
-        attribution: {window: 10m, grace: 1m}
-        topics: {names: {snapshots: s, weights: w, decisions: d, alerts: a, rejects: r}}
-        models:
-          - {match: a*, prior: {mean: 0.02, strength: 50.0}, memory: {halfLife: 6000ms}, expireAfter: 9000ms, credibleMass: 0.9,
-             decisions: {arms: [on, 010], goal: min, explore: 0.1, onUpdate: true}}
-          - {match: b*, grid: {from: 0.001, to: 0.5, points: 9, scale: log}, prior: {beta: [1.0, 99.0]}, memory: {window: 1000ms},
-             inspection: {sensitivity: 0.9, specificity: 0.99},
-             alerts: [{name: high, above: 0.1, confidence: 0.95}, {name: low, below: 0.001, confidence: 0.9}]}
-          - {match: c*, grid: [0.25, 0.75], prior: {weights: [1.0, 3.0]}, memory: all, levels: [{name: low, upTo: 0.5}, {name: high, upTo: 1.0}],
-             decisions: {actions: [{name: x, weight: {low: 2}}, {name: y, weight: 1.0, value: {n: [1.50, "2", null, true]}}]}}
-          - {match: d*, grid: {from: 0.1, to: 0.9, points: 9}, prior: uniform}
-        """);
+            name: rates
+            partitions: 2
+            seed: -7
+            snapshots: {interval: 500ms, grid: false}
+            attribution: {window: 10m, grace: 1m}
+            topics: {names: {snapshots: s, weights: w, decisions: d, alerts: a, rejects: r}}
+            models:
+              - {match: a*, prior: {mean: 0.02, strength: 50.0}, memory: {halfLife: 6000ms}, expireAfter: 9000ms, credibleMass: 0.9,
+                 decisions: {arms: [on, 010], goal: min, explore: 0.1, onUpdate: true}}
+              - {match: b*, grid: {from: 0.001, to: 0.5, points: 9, scale: log}, prior: {beta: [1.0, 99.0]}, memory: {window: 1000ms},
+                 inspection: {sensitivity: 0.9, specificity: 0.99},
+                 alerts: [{name: high, above: 0.1, confidence: 0.95}, {name: low, below: 0.001, confidence: 0.9}]}
+              - {match: c*, grid: [0.25, 0.75], prior: {weights: [1.0, 3.0]}, memory: all, levels: [{name: low, upTo: 0.5}, {name: high, upTo: 1.0}],
+                 decisions: {actions: [{name: x, weight: {low: 2}}, {name: y, weight: 1.0, value: {n: [1.50, "2", null, true]}}]}}
+              - {match: d*, grid: {from: 0.1, to: 0.9, points: 9}, prior: uniform}
+            """);
 
     assertThat(read(built).rules().fingerprint()).isEqualTo(read(parsed).rules().fingerprint());
     assertThat(read(built))
@@ -115,11 +115,10 @@ class SettingsBuilderTest {
 
   @Test
   void whatWouldMisleadIsRefusedWithItsPlace() {
-    assertThatThrownBy(
-            () ->
-                Settings.builder()
-                    .model("*", model -> model.rememberAll().alertAbove("high", 0.02, 0.99))
-                    .build())
+    assertThatThrownBy(() ->
+            Settings.builder()
+                .model("*", model -> model.rememberAll().alertAbove("high", 0.02, 0.99))
+                .build())
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith("settings: models[0].alerts[0]: the prior alone");
     assertThatThrownBy(

@@ -105,9 +105,8 @@ class JumpFilterTest {
       for (double share : new double[] {0.025, 0.5, 0.99}) {
         double limit = posterior.quantile(share);
         double reached =
-            exact.expect(
-                rate ->
-                    Math.max(0, Math.min(1, 0.5 + (LogOdds.of(limit) - LogOdds.of(rate)) / 0.01)));
+            exact.expect(rate ->
+                Math.max(0, Math.min(1, 0.5 + (LogOdds.of(limit) - LogOdds.of(rate)) / 0.01)));
         assertThat(reached).as("step %d", step).isCloseTo(share, within(merged ? 0.05 : 0.002));
       }
     }

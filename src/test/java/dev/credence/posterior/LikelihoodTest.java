@@ -22,15 +22,14 @@ class LikelihoodTest {
   private static double logPrior(Prior.Mixed prior, double rate) {
     return Math.log(
         IntStream.range(0, prior.parts().size())
-            .mapToDouble(
-                i -> {
-                  Prior.Beta part = prior.parts().get(i);
-                  return prior.weights().get(i)
-                      * Math.exp(
-                          (part.a() - 1) * Math.log(rate)
-                              + (part.b() - 1) * Math.log1p(-rate)
-                              - LogBeta.value(part.a(), part.b()));
-                })
+            .mapToDouble(i -> {
+              Prior.Beta part = prior.parts().get(i);
+              return prior.weights().get(i)
+                  * Math.exp(
+                      (part.a() - 1) * Math.log(rate)
+                          + (part.b() - 1) * Math.log1p(-rate)
+                          - LogBeta.value(part.a(), part.b()));
+            })
             .sum());
   }
 

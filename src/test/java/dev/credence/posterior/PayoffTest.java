@@ -84,12 +84,11 @@ class PayoffTest {
     assertThat(lift.pPositive()).isCloseTo(sum(ratios.tailMap(1.0, false)), within(1e-9));
     double[] expected =
         DoubleStream.of(0.05, 0.5, 0.95)
-            .map(
-                reach ->
-                    ratios.keySet().stream()
-                        .filter(ratio -> sum(ratios.headMap(ratio, true)) >= reach - 1e-12)
-                        .findFirst()
-                        .orElseThrow())
+            .map(reach ->
+                ratios.keySet().stream()
+                    .filter(ratio -> sum(ratios.headMap(ratio, true)) >= reach - 1e-12)
+                    .findFirst()
+                    .orElseThrow())
             .map(ratio -> Math.min(1e6, ratio - 1))
             .toArray();
     assertThat(
@@ -107,12 +106,10 @@ class PayoffTest {
   void theAutoGridAgreesWithAVeryFineOne(@ForAll long seed) {
     Random random = new Random(seed);
     int[][] counts =
-        Stream.generate(
-                () ->
-                    new int[] {
-                      random.nextInt(4) * random.nextInt(30),
-                      random.nextInt(3) * random.nextInt(100)
-                    })
+        Stream.generate(() ->
+                new int[] {
+                  random.nextInt(4) * random.nextInt(30), random.nextInt(3) * random.nextInt(100)
+                })
             .limit(3)
             .toArray(int[][]::new);
     counts[0][0] += 5;

@@ -40,11 +40,8 @@ class StandingTest {
     for (int i = 0; i < arms.size(); i++) {
       int arm = i;
       double pBest =
-          worlds.expectation(
-              w ->
-                  w.get(arm).equals(best.apply(w))
-                      ? 1.0 / Collections.frequency(w, w.get(arm))
-                      : 0);
+          worlds.expectation(w ->
+              w.get(arm).equals(best.apply(w)) ? 1.0 / Collections.frequency(w, w.get(arm)) : 0);
       double loss = worlds.expectation(w -> Math.abs(best.apply(w) - w.get(arm)));
       assertThat(standings.get(arm).pBest()).isCloseTo(pBest, within(1e-12));
       assertThat(standings.get(arm).expectedLoss()).isCloseTo(loss, within(1e-12));
@@ -100,12 +97,10 @@ class StandingTest {
     BetaDistribution other = BetaDistribution.of(otherA, otherB);
     double truth =
         IntStream.range(0, 2000)
-            .mapToDouble(
-                i ->
-                    Math.pow(
-                        other.cumulativeProbability(
-                            one.inverseCumulativeProbability((i + 0.5) / 2000)),
-                        others))
+            .mapToDouble(i ->
+                Math.pow(
+                    other.cumulativeProbability(one.inverseCumulativeProbability((i + 0.5) / 2000)),
+                    others))
             .average()
             .orElseThrow();
     List<Posterior> arms =

@@ -34,12 +34,11 @@ class DistributionContractTest {
       ChiSquare.assertFits(
           Stream.generate(() -> sampler.apply(random)).limit(100_000).toList(), truth);
       assertThat(distribution.support()).containsExactlyInAnyOrderElementsOf(truth.keySet());
-      truth.forEach(
-          (value, p) -> {
-            assertThat(distribution.score(value)).isCloseTo(Math.log(p), within(1e-14));
-            assertThat(distribution.probability(value)).isCloseTo(p, within(1e-15));
-            assertThat(distribution.toCategorical().probability(value)).isCloseTo(p, within(1e-15));
-          });
+      truth.forEach((value, p) -> {
+        assertThat(distribution.score(value)).isCloseTo(Math.log(p), within(1e-14));
+        assertThat(distribution.probability(value)).isCloseTo(p, within(1e-15));
+        assertThat(distribution.toCategorical().probability(value)).isCloseTo(p, within(1e-15));
+      });
       if (!truth.containsKey(outsider)) {
         assertThat(distribution.score(outsider)).isEqualTo(Double.NEGATIVE_INFINITY);
         assertThat(distribution.probability(outsider)).isZero();
@@ -63,14 +62,13 @@ class DistributionContractTest {
             Discrete.uniform(1), Map.of(0, 1.0),
             Discrete.uniform(100),
                 IntStream.range(0, 100).boxed().collect(Collectors.toMap(i -> i, i -> 0.01)))
-        .forEach(
-            (discrete, truth) -> {
-              Categorical<Integer> categorical = discrete.toCategorical();
-              cases.add(new Case<>(discrete, discrete::sample, truth, -1));
-              cases.add(new Case<>(discrete, discrete::sampleOnce, truth, 100));
-              cases.add(new Case<>(categorical, categorical::sample, truth, -1));
-              cases.add(new Case<>(categorical, categorical::sampleOnce, truth, 100));
-            });
+        .forEach((discrete, truth) -> {
+          Categorical<Integer> categorical = discrete.toCategorical();
+          cases.add(new Case<>(discrete, discrete::sample, truth, -1));
+          cases.add(new Case<>(discrete, discrete::sampleOnce, truth, 100));
+          cases.add(new Case<>(categorical, categorical::sample, truth, -1));
+          cases.add(new Case<>(categorical, categorical::sampleOnce, truth, 100));
+        });
     return cases.stream();
   }
 

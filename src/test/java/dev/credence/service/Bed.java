@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -167,10 +166,8 @@ final class Bed implements AutoCloseable {
   void sendTo(String topic, int partition, String... values) {
     clients.write(
         Stream.of(values)
-            .map(
-                value ->
-                    new ProducerRecord<byte[], byte[]>(
-                        topic, partition, null, value.getBytes(UTF_8)))
+            .map(value ->
+                new ProducerRecord<byte[], byte[]>(topic, partition, null, value.getBytes(UTF_8)))
             .toList());
   }
 
@@ -189,10 +186,9 @@ final class Bed implements AutoCloseable {
 
   /** Does what Kafka does a week after the last instance has stopped. */
   void expireOffsets() {
-    eventually(
-        () ->
-            assertThat(admin.deleteConsumerGroups(List.of(name)).all())
-                .succeedsWithin(Duration.ofSeconds(10)));
+    eventually(() ->
+        assertThat(admin.deleteConsumerGroups(List.of(name)).all())
+            .succeedsWithin(Duration.ofSeconds(10)));
   }
 
   /** Asks for a decision, waits for it, and returns the mean that it saw for the arm "a". */
@@ -215,7 +211,7 @@ final class Bed implements AutoCloseable {
   /** Sends a value with no key, and does not wait. */
   void sendRaw(String topic, int partition, byte @Nullable [] value) {
     unwritten.incrementAndGet();
-    Future<?> unused =
+    var _ =
         producer.send(
             new ProducerRecord<>(topic, partition, null, value),
             (written, failure) -> unwritten.addAndGet(failure == null ? -1 : 0));
@@ -224,8 +220,8 @@ final class Bed implements AutoCloseable {
   /** Returns all the committed records of an output so far, in order within each partition. */
   List<ConsumerRecord<byte[], byte[]>> records(Topic topic) {
     List<ConsumerRecord<byte[], byte[]>> read =
-        records.computeIfAbsent(topic, unused -> new ArrayList<>());
-    tails.computeIfAbsent(topic, unused -> new Tail(clients, topic(topic))).readAll(read::add);
+        records.computeIfAbsent(topic, _ -> new ArrayList<>());
+    tails.computeIfAbsent(topic, _ -> new Tail(clients, topic(topic))).readAll(read::add);
     return read;
   }
 

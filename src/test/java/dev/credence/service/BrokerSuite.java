@@ -51,9 +51,8 @@ abstract class BrokerSuite {
       for (int kill = 0; kill < 3; kill++) {
         long before = bed.unread(Topic.OBSERVATIONS);
         try (Child instance = bed.launch("one")) {
-          Bed.eventually(
-              () ->
-                  assertThat(bed.unread(Topic.OBSERVATIONS)).isLessThan(Math.max(before, 50_000)));
+          Bed.eventually(() ->
+              assertThat(bed.unread(Topic.OBSERVATIONS)).isLessThan(Math.max(before, 50_000)));
           Thread.sleep(130L * kill);
         }
         if (kill == 0) {
@@ -149,8 +148,7 @@ abstract class BrokerSuite {
       bed.awaitCounts(Map.of("coin", new Counts(7, 10)));
       List<JsonNode> printed =
           bed.cli("", "tail", "snapshots", "--from-beginning", "--until-end").lines();
-      assertThat(printed.get(printed.size() - 1).at("/probs/6").asDouble())
-          .isCloseTo(0.29322, within(1e-5));
+      assertThat(printed.getLast().at("/probs/6").asDouble()).isCloseTo(0.29322, within(1e-5));
       assertThat(bed.cli("", "reset", "--yes").err()).contains("still has members");
 
       instance.stop();

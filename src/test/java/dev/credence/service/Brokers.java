@@ -22,11 +22,10 @@ final class Brokers {
             EmbeddedBroker.start(folder, 0, Map.of("log.cleaner.backoff.ms", "500"));
         Runtime.getRuntime()
             .addShutdownHook(
-                new Thread(
-                    () -> {
-                      broker.close();
-                      FileUtils.deleteQuietly(folder.toFile());
-                    }));
+                new Thread(() -> {
+                  broker.close();
+                  FileUtils.deleteQuietly(folder.toFile());
+                }));
         return broker;
       } catch (IOException e) {
         throw new UncheckedIOException(e);

@@ -113,11 +113,8 @@ final class Child implements AutoCloseable {
   }
 
   Child awaitRunning() {
-    Bed.eventually(
-        () ->
-            assertThat(output().contains("is running") || !process.isAlive())
-                .as(output())
-                .isTrue());
+    Bed.eventually(() ->
+        assertThat(output().contains("is running") || !process.isAlive()).as(output()).isTrue());
     assertThat(output()).contains("is running");
     return this;
   }

@@ -69,15 +69,13 @@ class ClicksIT {
       }
       clicks(bed, VIEWS, VIEWS + 1);
       bed.awaitCounts(TRUTH);
-      Bed.eventually(
-          () ->
-              assertThat(bed.read(Topic.REJECTS, Reject.class))
-                  .extracting(Reject::reason, Reject::topic)
-                  .containsExactly(tuple("unmatched-reward", bed.name + "-clicks")));
-      Bed.eventually(
-          () ->
-              assertThat(new Api(instance).get("/metrics").body())
-                  .contains("credence_pending_trials 0.0"));
+      Bed.eventually(() ->
+          assertThat(bed.read(Topic.REJECTS, Reject.class))
+              .extracting(Reject::reason, Reject::topic)
+              .containsExactly(tuple("unmatched-reward", bed.name + "-clicks")));
+      Bed.eventually(() ->
+          assertThat(new Api(instance).get("/metrics").body())
+              .contains("credence_pending_trials 0.0"));
     }
   }
 

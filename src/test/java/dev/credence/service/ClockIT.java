@@ -82,11 +82,10 @@ class ClockIT {
           Observation.of("gone", false).withTrialId("2"),
           Reward.of("2"));
       bed.awaitCounts(Map.of("line", new Counts(501, 1100), "gone", new Counts(1, 2)));
-      Bed.eventually(
-          () ->
-              assertThat(bed.read(Topic.ALERTS, Alert.class))
-                  .extracting(Alert::state)
-                  .containsExactly("firing"));
+      Bed.eventually(() ->
+          assertThat(bed.read(Topic.ALERTS, Alert.class))
+              .extracting(Alert::state)
+              .containsExactly("firing"));
     }
   }
 

@@ -122,10 +122,9 @@ class ClusterSetupIT {
               new ConfigEntry("retention.bytes", "1000000"), AlterConfigOp.OpType.SET);
       Futures.await(
           bed.admin.incrementalAlterConfigs(Map.of(shuffle, List.of(limit))).all(), "alter");
-      Bed.eventually(
-          () ->
-              assertThat(bed.cli("", "check", "--cluster").err())
-                  .contains("retention.bytes=1000000, which could lose counts: set it to -1"));
+      Bed.eventually(() ->
+          assertThat(bed.cli("", "check", "--cluster").err())
+              .contains("retention.bytes=1000000, which could lose counts: set it to -1"));
       assertThat(bed.start("one").output()).contains("Setting retention.bytes=-1");
       assertThat(config(bed.admin, shuffle.name(), "retention.bytes")).isEqualTo("-1");
     }

@@ -31,9 +31,8 @@ class ComposeIT {
                 services
                     .at("/kafka/command")
                     .valueStream()
-                    .map(
-                        word ->
-                            word.asText().replace("/data", "data").replace("kafka:19092", shared)),
+                    .map(word ->
+                        word.asText().replace("/data", "data").replace("kafka:19092", shared)),
                 Stream.of("--kafka-port=" + ports[0]))
             .toArray(String[]::new);
     Child broker = Child.credence(folder, command).awaitRunning();

@@ -117,12 +117,11 @@ class DashboardIT {
       awaitText(browser, "summary", "the rate changed", "2026");
 
       browser.manage().window().setSize(new Dimension(390, 800));
-      Bed.eventually(
-          () ->
-              assertThat(
-                      browser.executeScript(
-                          "return document.documentElement.scrollWidth <= innerWidth"))
-                  .isEqualTo(true));
+      Bed.eventually(() ->
+          assertThat(
+                  browser.executeScript(
+                      "return document.documentElement.scrollWidth <= innerWidth"))
+              .isEqualTo(true));
     } finally {
       browser.quit();
     }

@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -148,12 +147,11 @@ inputs:
             "postgres"));
     return DebeziumEngine.create(io.debezium.engine.format.Json.class)
         .using(properties)
-        .using(
-            (success, message, failure) -> {
-              if (!success) {
-                started.completeExceptionally(new IllegalStateException(message, failure));
-              }
-            })
+        .using((success, message, failure) -> {
+          if (!success) {
+            started.completeExceptionally(new IllegalStateException(message, failure));
+          }
+        })
         .using(
             new DebeziumEngine.ConnectorCallback() {
               @Override
@@ -161,15 +159,14 @@ inputs:
                 started.complete(null);
               }
             })
-        .notifying(
-            (ChangeEvent<String, String> change) -> {
-              Future<?> unused =
-                  bed.producer.send(
-                      new ProducerRecord<>(
-                          change.destination(),
-                          change.key().getBytes(UTF_8),
-                          change.value() == null ? null : change.value().getBytes(UTF_8)));
-            })
+        .notifying((ChangeEvent<String, String> change) -> {
+          var _ =
+              bed.producer.send(
+                  new ProducerRecord<>(
+                      change.destination(),
+                      change.key().getBytes(UTF_8),
+                      change.value() == null ? null : change.value().getBytes(UTF_8)));
+        })
         .build();
   }
 
@@ -184,15 +181,14 @@ inputs:
         expected.put("by-id|" + rows.getString(1), counts);
       }
     }
-    Bed.eventually(
-        () ->
-            assertThat(
-                    bed.records(Topic.SNAPSHOTS).stream()
-                        .collect(
-                            Collectors.toMap(
-                                record -> new String(record.key(), UTF_8),
-                                record -> JsonInput.decode(record.value(), Counts.class),
-                                (earlier, later) -> later)))
-                .isEqualTo(expected));
+    Bed.eventually(() ->
+        assertThat(
+                bed.records(Topic.SNAPSHOTS).stream()
+                    .collect(
+                        Collectors.toMap(
+                            record -> new String(record.key(), UTF_8),
+                            record -> JsonInput.decode(record.value(), Counts.class),
+                            (earlier, later) -> later)))
+            .isEqualTo(expected));
   }
 }

@@ -140,16 +140,15 @@ class DefaultsIT {
       Bed.eventually(
           () -> assertThat(api.get("/metrics").body()).contains("credence_pending_trials 0.0"));
       bed.send(Reward.of("gone").withTime(shown));
-      Bed.eventually(
-          () ->
-              assertThat(bed.read(Topic.REJECTS, Reject.class))
-                  .extracting(Reject::message)
-                  .satisfiesExactlyInAnyOrder(
-                      early -> assertThat(early).contains("45m before", "\"early\""),
-                      gone ->
-                          assertThat(gone)
-                              .contains(
-                                  "no trial with the id \"gone\" was kept", "attribution.grace")));
+      Bed.eventually(() ->
+          assertThat(bed.read(Topic.REJECTS, Reject.class))
+              .extracting(Reject::message)
+              .satisfiesExactlyInAnyOrder(
+                  early -> assertThat(early).contains("45m before", "\"early\""),
+                  gone ->
+                      assertThat(gone)
+                          .contains(
+                              "no trial with the id \"gone\" was kept", "attribution.grace")));
     }
   }
 

@@ -43,10 +43,9 @@ class EmbeddedBrokerIT extends BrokerSuite {
     try (Child second =
         Child.credence(folder, "run", "--kafka-port=0", "--http-port=0").awaitRunning()) {
       String url = "--url=" + second.printed("Dashboard");
-      Bed.eventually(
-          () ->
-              assertThat(Cli.run("", "show", "home", url).out())
-                  .contains("\"successes\":30,", "\"successes\":39,"));
+      Bed.eventually(() ->
+          assertThat(Cli.run("", "show", "home", url).out())
+              .contains("\"successes\":30,", "\"successes\":39,"));
       assertThat(
               Cli.run("", "decide", "home", "--arms=red", url)
                   .lines()

@@ -14,9 +14,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ExperimentIT {
   private static final String SETTINGS =
       """
-    inputs: [{topic: NAME.decisions, where: {trigger: request}, fields: {arm: choice, trialId: id}, outcome: false}]
-    models: [{match: home, decisions: {arms: [a, b], control: a}}]
-    """;
+      inputs: [{topic: NAME.decisions, where: {trigger: request}, fields: {arm: choice, trialId: id}, outcome: false}]
+      models: [{match: home, decisions: {arms: [a, b], control: a}}]
+      """;
 
   private static Cli cli(Child instance, String... args) {
     return Cli.run(
@@ -45,10 +45,9 @@ class ExperimentIT {
         bed.awaitCounts(Map.of("home|a", new Counts(0, 1)));
       }
       Child again = bed.start("one");
-      Bed.eventually(
-          () ->
-              assertThat(cli(again, "show", "home").out())
-                  .contains("\"payoff\":2.5,\"paused\":true", "\"lift\""));
+      Bed.eventually(() ->
+          assertThat(cli(again, "show", "home").out())
+              .contains("\"payoff\":2.5,\"paused\":true", "\"lift\""));
       assertThat(
               cli(again, "decide", "home", "--id=1", "--count=2")
                   .lines()

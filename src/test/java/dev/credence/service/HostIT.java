@@ -47,9 +47,8 @@ class HostIT {
     addCredence(builder, Settings.builder().name(args[0]).partitions(2).build());
     try (KafkaStreams streams =
         new KafkaStreams(builder.build(), config(args[0], args[1], Path.of(args[2])))) {
-      streams.setStateListener(
-          (state, before) ->
-              System.out.println("The host is " + state.name().toLowerCase(Locale.ROOT)));
+      streams.setStateListener((state, before) ->
+          System.out.println("The host is " + state.name().toLowerCase(Locale.ROOT)));
       streams.start();
       Thread.currentThread().join();
     }
@@ -123,17 +122,13 @@ class HostIT {
         streams.start();
         bed.send(
             IntStream.range(0, 50)
-                .mapToObj(
-                    line ->
-                        Observation.counted(
-                            "line" + line, line == 0 ? 0 : 10, line == 0 ? 2 : 1000))
+                .mapToObj(line ->
+                    Observation.counted("line" + line, line == 0 ? 0 : 10, line == 0 ? 2 : 1000))
                 .toArray(Event[]::new));
-        Bed.eventually(
-            () ->
-                assertThat(bed.read(Topic.SNAPSHOTS, Snapshot.class))
-                    .anyMatch(
-                        snapshot ->
-                            snapshot.key().equals("line0") && snapshot.estimate().mean() < 0.012));
+        Bed.eventually(() ->
+            assertThat(bed.read(Topic.SNAPSHOTS, Snapshot.class))
+                .anyMatch(snapshot ->
+                    snapshot.key().equals("line0") && snapshot.estimate().mean() < 0.012));
       }
     }
   }
@@ -157,13 +152,12 @@ class HostIT {
           aborting.initTransactions();
           aborting.beginTransaction();
           IntStream.range(0, 3)
-              .forEach(
-                  partition ->
-                      Futures.await(
-                          aborting.send(
-                              new ProducerRecord<>(
-                                  bed.topic(Topic.OBSERVATIONS), partition, null, new byte[1])),
-                          "send"));
+              .forEach(partition ->
+                  Futures.await(
+                      aborting.send(
+                          new ProducerRecord<>(
+                              bed.topic(Topic.OBSERVATIONS), partition, null, new byte[1])),
+                      "send"));
           aborting.abortTransaction();
         }
         Instant now = Instant.now();
@@ -185,11 +179,10 @@ class HostIT {
         assertThat(posteriors.ranking(posteriors.partitionOf("k"), "", Ranking.HIGHEST, 5))
             .extracting(Snapshot::key)
             .containsExactly("k");
-        Bed.eventually(
-            () ->
-                assertThat(bed.read(Topic.REJECTS, Reject.class))
-                    .extracting(Reject::reason)
-                    .containsExactly("unmatched-reward"));
+        Bed.eventually(() ->
+            assertThat(bed.read(Topic.REJECTS, Reject.class))
+                .extracting(Reject::reason)
+                .containsExactly("unmatched-reward"));
       }
     }
   }

@@ -54,10 +54,9 @@ class HttpIT {
       bed.sendRaw(bed.topic(Topic.OBSERVATIONS), 0, null);
       bed.awaitCounts(Map.of("line", new Counts(90, 1000), "home|a", new Counts(1, 1)));
 
-      Bed.eventually(
-          () ->
-              assertThat(api.json("/v1/posteriors?key=home").at("/snapshots/0/successes").asInt())
-                  .isOne());
+      Bed.eventually(() ->
+          assertThat(api.json("/v1/posteriors?key=home").at("/snapshots/0/successes").asInt())
+              .isOne());
       String decision =
           api.call("POST", "/v1/decisions", "{\"key\":\"home\",\"explain\":true}").body();
       assertThat(bed.records(Topic.DECISIONS))
@@ -102,13 +101,25 @@ class HttpIT {
           .containsExactly("line");
       assertThat(api.json("/v1/ranking?prefix=h&order=lowest").findValuesAsText("arm"))
           .containsExactly("a");
+      assertThat(api.json("/v1/ranking?search=OM").findValuesAsText("key")).containsExactly("home");
+      assertThat(api.json("/v1/overview?search=iNe").path("rows"))
+          .singleElement()
+          .satisfies(row -> {
+            assertThat(row.path("alerts")).hasToString("[\"high\"]");
+            assertThat(row.path("trend").findValuesAsText("trials")).containsExactly("1000");
+          });
+      assertThat(api.json("/v1/alerts?key=line").path("alerts")).hasSize(1);
+      assertThat(api.json("/v1/alerts?key=home").path("alerts")).isEmpty();
+      assertThat(api.json("/v1/history?key=line&step=auto").findValuesAsText("trials"))
+          .containsExactly("1000");
       assertThat(api.get("/v1/ranking?order=best").body()).contains("400", "highest or lowest");
       assertThat(api.json("/v1/rejects").at("/rejects/0/reason").asText()).isEqualTo("bad-json");
       assertThat(api.get("/metrics").body())
           .contains(
               "credence_events_total 3.0",
               "credence_rejects_total{reason=\"bad-json\"} 1.0",
-              "credence_lag_records")
+              "credence_lag_records",
+              "credence_alert_firing{alert=\"high\",arm=\"\",key=\"line\"} 1.0")
           .doesNotContain("home");
       assertThat(api.call("PATCH", "/v1/arms?key=home&arm=a", "{\"pause\":true}").body())
           .contains("400", "not paused, payoff or share");
@@ -116,10 +127,9 @@ class HttpIT {
               api.call("PATCH", "/v1/arms?key=home&arm=a", "{\"paused\":true,\"share\":0.6}")
                   .statusCode())
           .isEqualTo(202);
-      Bed.eventually(
-          () ->
-              assertThat(api.call("POST", "/v1/decisions", "{\"key\":\"home\"}").body())
-                  .contains("400", "paused"));
+      Bed.eventually(() ->
+          assertThat(api.call("POST", "/v1/decisions", "{\"key\":\"home\"}").body())
+              .contains("400", "paused"));
       assertThat(api.call("PATCH", "/v1/arms?key=home&arm=b", "{\"share\":0.6}").body())
           .contains("400", "more than 1");
       assertThat(api.json("/health/live")).isEqualTo(api.json("/health/ready"));
@@ -137,11 +147,10 @@ class HttpIT {
               api.description
                   .path("paths")
                   .propertyStream()
-                  .flatMap(
-                      path ->
-                          path.getValue()
-                              .propertyStream()
-                              .map(method -> method.getKey() + " " + path.getKey()))
+                  .flatMap(path ->
+                      path.getValue()
+                          .propertyStream()
+                          .map(method -> method.getKey() + " " + path.getKey()))
                   .toList());
       for (String message :
           List.of("observation", "reward", "request", "snapshot", "decision", "alert", "reject")) {
@@ -206,37 +215,30 @@ class HttpIT {
       List<String> keys = IntStream.range(10, 30).mapToObj(i -> "k" + i).toList();
       keys.forEach(key -> bed.send(Observation.of(key, true).withArm("a")));
       // Each instance draws for its own keys, so both counting decisions means that both hold some.
-      Bed.eventually(
-          () -> {
-            keys.forEach(key -> bed.send(Request.of(key)));
-            apis.forEach(
-                api -> assertThat(api.get("/metrics").body()).doesNotContain("via=\"kafka\"} 0.0"));
-            apis.forEach(
-                api ->
-                    assertThat(
-                            api.json("/v1/keys").path("keys").valueStream().map(JsonNode::asText))
-                        .isEqualTo(keys));
-          });
+      Bed.eventually(() -> {
+        keys.forEach(key -> bed.send(Request.of(key)));
+        apis.forEach(
+            api -> assertThat(api.get("/metrics").body()).doesNotContain("via=\"kafka\"} 0.0"));
+        apis.forEach(api ->
+            assertThat(api.json("/v1/keys").path("keys").valueStream().map(JsonNode::asText))
+                .isEqualTo(keys));
+      });
       for (Api api : apis) {
-        keys.forEach(
-            key ->
-                assertThat(
-                        api.call("POST", "/v1/decisions", "{\"key\":\"" + key + "\"}").statusCode())
-                    .isEqualTo(200));
+        keys.forEach(key ->
+            assertThat(api.call("POST", "/v1/decisions", "{\"key\":\"" + key + "\"}").statusCode())
+                .isEqualTo(200));
         IntStream.range(0, 10)
-            .forEach(
-                i ->
-                    assertThat(api.get("/v1/posteriors?key=none" + i).statusCode()).isEqualTo(404));
+            .forEach(i ->
+                assertThat(api.get("/v1/posteriors?key=none" + i).statusCode()).isEqualTo(404));
       }
 
       first.kill();
       List<HttpResponse<String>> replies = new ArrayList<>();
       for (String key : keys) {
-        Bed.eventually(
-            () -> {
-              replies.add(apis.get(1).get("/v1/posteriors?key=" + key));
-              assertThat(replies.get(replies.size() - 1).statusCode()).isEqualTo(200);
-            });
+        Bed.eventually(() -> {
+          replies.add(apis.get(1).get("/v1/posteriors?key=" + key));
+          assertThat(replies.getLast().statusCode()).isEqualTo(200);
+        });
       }
       assertThat(replies)
           .extracting(

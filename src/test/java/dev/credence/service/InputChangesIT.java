@@ -138,10 +138,9 @@ class InputChangesIT {
       String extra = bed.name + "-extra";
       Child instance = bed.start("one");
       bed.sendTo(extra, 0, hits(1), hits(1));
-      Bed.eventually(
-          () ->
-              assertThat(bed.records(Topic.SNAPSHOTS))
-                  .anyMatch(record -> new String(record.key(), UTF_8).equals("k|a")));
+      Bed.eventually(() ->
+          assertThat(bed.records(Topic.SNAPSHOTS))
+              .anyMatch(record -> new String(record.key(), UTF_8).equals("k|a")));
       bed.deleteTopic(extra);
       int decided = bed.records(Topic.DECISIONS).size();
       Bed.eventually(

@@ -136,14 +136,13 @@ class InputFaultsIT {
                     "true".getBytes(UTF_8))),
             "send");
       }
-      Bed.eventually(
-          () -> {
-            List<Object> left = new ArrayList<>();
-            try (Tail tail = new Tail(bed.clients, topic)) {
-              tail.readAll(left::add);
-            }
-            assertThat(left).hasSize(3);
-          });
+      Bed.eventually(() -> {
+        List<Object> left = new ArrayList<>();
+        try (Tail tail = new Tail(bed.clients, topic)) {
+          tail.readAll(left::add);
+        }
+        assertThat(left).hasSize(3);
+      });
       bed.configure("inputs: [{topic: NAME-compacted}]");
       bed.start("one");
       bed.awaitCounts(
@@ -195,10 +194,9 @@ class InputFaultsIT {
           IntStream.range(1000, 2000).mapToObj(i -> i + "|".repeat(Limits.NAME_BYTES - 4)).toList();
       bed.send(
           arms.stream()
-              .map(
-                  arm ->
-                      Observation.counted(key, 1, Integer.parseInt(arm.substring(0, 4)) - 998L)
-                          .withArm(arm))
+              .map(arm ->
+                  Observation.counted(key, 1, Integer.parseInt(arm.substring(0, 4)) - 998L)
+                      .withArm(arm))
               .toArray(Event[]::new));
       byte[] request =
           JsonOutput.encode(new Request(key, "i".repeat(Limits.NAME_BYTES), arms, null, true));
@@ -208,22 +206,19 @@ class InputFaultsIT {
               new ProducerRecord<>(bed.topic(Topic.REQUESTS), 0, (byte[]) null, request, headers)),
           "send");
 
-      Bed.eventually(
-          () ->
-              assertThat(bed.records(Topic.DECISIONS))
-                  .extracting(ConsumerRecord::headers)
-                  .containsExactly(headers));
-      Bed.eventually(
-          () ->
-              assertThat(bed.read(Topic.WEIGHTS, Weights.class))
-                  .anyMatch(weights -> weights.choices().size() == 1000));
+      Bed.eventually(() ->
+          assertThat(bed.records(Topic.DECISIONS))
+              .extracting(ConsumerRecord::headers)
+              .containsExactly(headers));
+      Bed.eventually(() ->
+          assertThat(bed.read(Topic.WEIGHTS, Weights.class))
+              .anyMatch(weights -> weights.choices().size() == 1000));
       AtomicInteger snapshots = new AtomicInteger();
       try (Tail tail = new Tail(bed.clients, bed.topic(Topic.SNAPSHOTS))) {
-        Bed.eventually(
-            () -> {
-              tail.readAll(record -> snapshots.incrementAndGet());
-              assertThat(snapshots).hasValue(1000);
-            });
+        Bed.eventually(() -> {
+          tail.readAll(record -> snapshots.incrementAndGet());
+          assertThat(snapshots).hasValue(1000);
+        });
       }
       assertThat(instance.output()).doesNotContain("failed");
     }

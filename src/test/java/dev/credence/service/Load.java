@@ -122,9 +122,8 @@ final class Load implements AutoCloseable {
     Bed.eventually(
         () -> assertThat(bed.unwritten).as("records that the test could not write").hasValue(0));
     bed.awaitCounts(sent);
-    Bed.eventually(
-        () ->
-            assertThat(bed.records(Topic.DECISIONS)).hasSizeGreaterThanOrEqualTo(requests.size()));
+    Bed.eventually(() ->
+        assertThat(bed.records(Topic.DECISIONS)).hasSizeGreaterThanOrEqualTo(requests.size()));
     assertThat(
             bed.read(Topic.DECISIONS, Decision.class).stream().map(Decision::id).sorted().toList())
         .isEqualTo(requests.stream().sorted().toList());

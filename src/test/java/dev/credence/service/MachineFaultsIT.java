@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
@@ -117,7 +116,7 @@ class MachineFaultsIT {
                         3000))) {
       Futures.await(producer.send(new ProducerRecord<>("filler", 0, null, new byte[1])), "send");
       fill(process, data, 1_000_000);
-      Future<?> unused = producer.send(new ProducerRecord<>("filler", 0, null, new byte[100_000]));
+      var _ = producer.send(new ProducerRecord<>("filler", 0, null, new byte[100_000]));
       assertThat(process.awaitExit(Duration.ofSeconds(60))).isOne();
       assertThat(process.output()).contains("cannot go on", "No space left on device");
     }

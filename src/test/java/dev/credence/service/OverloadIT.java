@@ -61,7 +61,7 @@ class OverloadIT {
           bed.clients.producer(
               Map.of("compression.type", "zstd", "batch.size", 1_000_000, "linger.ms", 50))) {
         for (int i = 0; i < records; i++) {
-          Future<?> unused =
+          var _ =
               producer.send(
                   new ProducerRecord<>(
                       bed.topic(Topic.OBSERVATIONS), i % 3, (byte[]) null, value, headers));
@@ -81,9 +81,8 @@ class OverloadIT {
     try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
       Api api = new Api(start(bed));
       List<Future<Integer>> sent =
-          Stream.generate(
-                  () ->
-                      senders.submit(() -> api.call("POST", "/v1/observations", body).statusCode()))
+          Stream.generate(() ->
+                  senders.submit(() -> api.call("POST", "/v1/observations", body).statusCode()))
               .limit(24)
               .toList();
       List<Integer> statuses = sent.stream().map(status -> Futures.await(status, "send")).toList();
@@ -125,12 +124,9 @@ class OverloadIT {
       }
       assertThat(Collections.frequency(replies, 0)).isBetween(100, 200);
       stalled.forEach(IOUtils::closeQuietly);
-      Bed.eventually(
-          () ->
-              assertThat(
-                      api.call("POST", "/v1/observations", "{\"key\":1,\"outcome\":1}")
-                          .statusCode())
-                  .isEqualTo(202));
+      Bed.eventually(() ->
+          assertThat(api.call("POST", "/v1/observations", "{\"key\":1,\"outcome\":1}").statusCode())
+              .isEqualTo(202));
     } finally {
       stalled.forEach(IOUtils::closeQuietly);
     }
@@ -149,12 +145,11 @@ class OverloadIT {
               .mapToObj(arm -> Observation.counted("k", arm, 1000).withArm("a" + arm))
               .toArray(Event[]::new));
       Bed.eventually(() -> assertThat(bed.records(Topic.SNAPSHOTS)).hasSize(1000));
-      Bed.eventually(
-          () -> {
-            JsonNode key = api.json("/v1/posteriors?key=k");
-            assertThat(key.path("snapshots").size()).isEqualTo(1000);
-            assertThat(key.findValues("probs").size()).isEqualTo(50);
-          });
+      Bed.eventually(() -> {
+        JsonNode key = api.json("/v1/posteriors?key=k");
+        assertThat(key.path("snapshots").size()).isEqualTo(1000);
+        assertThat(key.findValues("probs").size()).isEqualTo(50);
+      });
     }
   }
 }

@@ -39,52 +39,45 @@ class PoolIT {
     Study study = new Study(round);
     Instant start = Rig.minute(100L * round);
     IntStream.range(0, KEYS)
-        .forEach(
-            key ->
-                study.show(
-                    "k" + key,
-                    study.beta(0.1, 50),
-                    40,
-                    start,
-                    start.plusSeconds(600),
-                    random -> random.nextDouble(0, 10),
-                    Instant.now()));
+        .forEach(key ->
+            study.show(
+                "k" + key,
+                study.beta(0.1, 50),
+                40,
+                start,
+                start.plusSeconds(600),
+                random -> random.nextDouble(0, 10),
+                Instant.now()));
     bed.send(
         study.events.stream()
-            .map(
-                event ->
-                    event instanceof Observation seen
-                        ? seen.withTrialId(round + "-" + seen.trialId())
-                        : event instanceof Reward reward
-                            ? new Reward(round + "-" + reward.trialId(), null, null, reward.time())
-                            : event)
+            .map(event ->
+                event instanceof Observation seen
+                    ? seen.withTrialId(round + "-" + seen.trialId())
+                    : event instanceof Reward reward
+                        ? new Reward(round + "-" + reward.trialId(), null, null, reward.time())
+                        : event)
             .toArray(Event[]::new));
     return study.events.stream().filter(Reward.class::isInstance).count();
   }
 
   private static void awaitAgreement(List<Child> instances, long rewards) {
-    Bed.eventually(
-        () ->
-            assertThat(Set.copyOf(modelsSeenBy(instances)))
-                .singleElement()
-                .satisfies(
-                    model -> {
-                      assertThat(model.at("/delays/rewards").asLong()).isEqualTo(rewards);
-                      assertThat(model.at("/delays/medianSeconds").asDouble())
-                          .isCloseTo(300, within(90.0));
-                      assertThat(model.at("/prior/keys").asInt()).isEqualTo(KEYS);
-                      assertThat(model.at("/prior/mean").asDouble()).isCloseTo(0.1, within(0.02));
-                    }));
-    Bed.eventually(
-        () ->
-            assertThat(
-                    instances.stream()
-                        .map(
-                            instance ->
-                                new Api(instance).json("/v1/ranking?limit=1000").path("snapshots"))
-                        .distinct())
-                .singleElement()
-                .satisfies(ranking -> assertThat(ranking).hasSize(KEYS)));
+    Bed.eventually(() ->
+        assertThat(Set.copyOf(modelsSeenBy(instances)))
+            .singleElement()
+            .satisfies(model -> {
+              assertThat(model.at("/delays/rewards").asLong()).isEqualTo(rewards);
+              assertThat(model.at("/delays/medianSeconds").asDouble()).isCloseTo(300, within(90.0));
+              assertThat(model.at("/prior/keys").asInt()).isEqualTo(KEYS);
+              assertThat(model.at("/prior/mean").asDouble()).isCloseTo(0.1, within(0.02));
+            }));
+    Bed.eventually(() ->
+        assertThat(
+                instances.stream()
+                    .map(instance ->
+                        new Api(instance).json("/v1/ranking?limit=1000").path("snapshots"))
+                    .distinct())
+            .singleElement()
+            .satisfies(ranking -> assertThat(ranking).hasSize(KEYS)));
   }
 
   @Test
@@ -129,22 +122,19 @@ class PoolIT {
             now);
         study.show("young", 0.5, 200, now.minusSeconds(1), now, random -> 1, now);
         bed.send(study.events.toArray(Event[]::new));
-        Bed.eventually(
-            () ->
-                assertThat(young.get())
-                    .as(instance::output)
-                    .anyMatch(snapshot -> snapshot.pending() != null));
+        Bed.eventually(() ->
+            assertThat(young.get())
+                .as(instance::output)
+                .anyMatch(snapshot -> snapshot.pending() != null));
       }
       bed.start("one");
-      Bed.eventually(
-          () ->
-              assertThat(young.get())
-                  .last()
-                  .satisfies(
-                      snapshot -> {
-                        assertThat(snapshot.pending()).isNull();
-                        assertThat(snapshot.estimate().mean()).isCloseTo(1.0 / 202, within(1e-5));
-                      }));
+      Bed.eventually(() ->
+          assertThat(young.get())
+              .last()
+              .satisfies(snapshot -> {
+                assertThat(snapshot.pending()).isNull();
+                assertThat(snapshot.estimate().mean()).isCloseTo(1.0 / 202, within(1e-5));
+              }));
     }
   }
 }

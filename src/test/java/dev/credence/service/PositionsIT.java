@@ -168,14 +168,13 @@ class PositionsIT {
   void aResetCountsTheSameEventsAgainAndAnswersNoRequestTwice(@TempDir Path folder) {
     try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
       String topic = bed.name + "-mixed";
-      String request = "{\"key\":\"k\",\"ask\":1,\"id\":\"%s\"}";
       bed.createTopic(topic, 1, Map.of());
       bed.sendTo(topic, 0, hits(50));
       bed.configure(
           "inputs: [{topic: NAME-mixed, from: latest, where: {arm: a}}, {topic: NAME-mixed, from: latest, as: requests, where: {ask: 1}}]");
       for (int run = 1; run <= 3; run++) {
         Child instance = bed.start("one");
-        bed.sendTo(topic, 0, HIT, request.formatted(run));
+        bed.sendTo(topic, 0, HIT, "{\"key\":\"k\",\"ask\":1,\"id\":\"%s\"}".formatted(run));
         bed.awaitCounts(counted(run));
         instance.stop();
         assertThat(bed.cli("", "reset", "--yes").out())

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -93,7 +92,7 @@ class ProcessFaultsIT {
   void aFaultThatCannotHealEndsTheProcessWithItsCause(@TempDir Path folder) {
     try (Bed bed = new Bed(folder, Brokers.shared(), "")) {
       Child instance = bed.start("one");
-      Future<?> unused =
+      var _ =
           bed.producer.send(
               new ProducerRecord<>(InternalTopic.DELTAS.topic(bed.name + "-"), new byte[] {99, 0}));
       assertThat(instance.awaitExit(Duration.ofMinutes(1))).isOne();
@@ -187,10 +186,9 @@ class ProcessFaultsIT {
         bed.configure("inputs: [{topic: NAME-lonely}]");
         Api api = new Api(bed.start("two"));
         c.kill();
-        Bed.eventually(
-            () ->
-                assertThat(api.get("/health/ready").body())
-                    .contains("does not answer for every partition"));
+        Bed.eventually(() ->
+            assertThat(api.get("/health/ready").body())
+                .contains("does not answer for every partition"));
       }
     }
   }

@@ -232,9 +232,8 @@ class RegistryIT {
       bed.awaitCounts(expected);
       assertThat(bed.read(Topic.REJECTS, Reject.class))
           .singleElement()
-          .satisfies(
-              reject ->
-                  assertThat(reject.reason() + reject.message()).contains("bad-record", "9999"));
+          .satisfies(reject ->
+              assertThat(reject.reason() + reject.message()).contains("bad-record", "9999"));
       assertThat(first.output() + second.output()).doesNotContain(PASSWORD);
     } finally {
       gate.stop(0);
@@ -251,12 +250,11 @@ class RegistryIT {
       Samples.View view = Samples.View.random(random);
       bed.sendRaw(bed.name + ".views", partition, format.apply(view));
       view.observations()
-          .forEach(
-              seen ->
-                  expected.merge(
-                      seen.key() + "|" + seen.arm(),
-                      new Counts((double) seen.successes(), 1),
-                      Counts::plus));
+          .forEach(seen ->
+              expected.merge(
+                  seen.key() + "|" + seen.arm(),
+                  new Counts((double) seen.successes(), 1),
+                  Counts::plus));
     }
   }
 }

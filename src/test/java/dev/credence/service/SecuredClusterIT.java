@@ -103,10 +103,9 @@ class SecuredClusterIT {
       Futures.await(
           bed.admin.createAcls(acls(Cli.run("", "check", "--topics", config).out())).all(),
           "grant");
-      Bed.eventually(
-          () ->
-              assertThat(Cli.run("", "check", "--cluster", config, secured).err())
-                  .contains("is ready"));
+      Bed.eventually(() ->
+          assertThat(Cli.run("", "check", "--cluster", config, secured).err())
+              .contains("is ready"));
       try (Child instance =
               Child.credence(folder, "run", "--http-port=0", config, secured).awaitRunning();
           Load load = new Load(bed)) {
@@ -140,13 +139,12 @@ class SecuredClusterIT {
       Stream.of(cells)
           .skip(3)
           .map(AclOperation::valueOf)
-          .forEach(
-              allowed ->
-                  acls.add(
-                      new AclBinding(
-                          resource,
-                          new AccessControlEntry(
-                              "User:rates", "*", allowed, AclPermissionType.ALLOW))));
+          .forEach(allowed ->
+              acls.add(
+                  new AclBinding(
+                      resource,
+                      new AccessControlEntry(
+                          "User:rates", "*", allowed, AclPermissionType.ALLOW))));
     }
     return acls;
   }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -50,7 +49,7 @@ class SoakIT {
         for (int second = 1; second <= SECONDS; second++) {
           for (int i = 0; i < 10_000; i++) {
             Observation seen = Observation.of("k" + random.nextInt(1000), random.nextInt(50) == 0);
-            Future<?> unused =
+            var _ =
                 producer.send(
                     EventRecords.of(
                         settings, i % 2 == 0 ? seen : seen.withTrialId(second + "-" + i)));
@@ -58,34 +57,29 @@ class SoakIT {
           Thread.sleep(Math.max(0, start + 1000L * second - System.currentTimeMillis()));
           if (second % 10 == 0) {
             sample(instance, api, folder.resolve("credence-data"))
-                .forEach(
-                    (name, value) ->
-                        samples.computeIfAbsent(name, unused -> new ArrayList<>()).add(value));
+                .forEach((name, value) ->
+                    samples.computeIfAbsent(name, _ -> new ArrayList<>()).add(value));
           }
         }
       }
       assertThat(instance.output()).doesNotContain("failed");
     }
     Map<String, List<Long>> peaks = new TreeMap<>();
-    samples.forEach(
-        (name, all) ->
-            peaks.put(
-                name,
-                IntStream.range(0, 4)
-                    .mapToObj(
-                        q ->
-                            Collections.max(
-                                    all.subList(q * all.size() / 4, (q + 1) * all.size() / 4))
-                                >> 20)
-                    .toList()));
+    samples.forEach((name, all) ->
+        peaks.put(
+            name,
+            IntStream.range(0, 4)
+                .mapToObj(q ->
+                    Collections.max(all.subList(q * all.size() / 4, (q + 1) * all.size() / 4))
+                        >> 20)
+                .toList()));
     System.out.println("peak MB in each quarter: " + peaks);
     // Steady growth from nothing would make the last quarter a third higher than the one before.
     assertThat(peaks)
-        .allSatisfy(
-            (name, quarters) ->
-                assertThat((double) quarters.get(3))
-                    .as(name)
-                    .isLessThan(1.2 * Collections.max(quarters.subList(0, 3))));
+        .allSatisfy((name, quarters) ->
+            assertThat((double) quarters.get(3))
+                .as(name)
+                .isLessThan(1.2 * Collections.max(quarters.subList(0, 3))));
   }
 
   private static Map<String, Long> sample(Child instance, Api api, Path data) throws IOException {

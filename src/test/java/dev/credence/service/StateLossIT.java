@@ -96,10 +96,9 @@ class StateLossIT {
       String topic = InternalTopic.POSTERIORS.topic(bed.name + "-");
       List<ProducerRecord<byte[], byte[]>> backup = new ArrayList<>();
       try (Tail tail = new Tail(bed.clients, topic)) {
-        tail.readAll(
-            record ->
-                backup.add(
-                    new ProducerRecord<>(topic, record.partition(), record.key(), record.value())));
+        tail.readAll(record ->
+            backup.add(
+                new ProducerRecord<>(topic, record.partition(), record.key(), record.value())));
       }
       bed.deleteTopic(topic);
       bed.createTopic(topic, 3, InternalTopic.POSTERIORS.config());
@@ -140,16 +139,14 @@ class StateLossIT {
       Child other = bed.start("two");
       bed.send(new Forget("k", null));
       bed.awaitCounts(Map.of());
-      Bed.eventually(
-          () -> {
-            bed.send(Observation.counted("keeps the log rolling", 0, 0));
-            List<String> rows = new ArrayList<>();
-            try (Tail tail =
-                new Tail(bed.clients, InternalTopic.POSTERIORS.topic(bed.name + "-"))) {
-              tail.readAll(record -> rows.add(new String(record.key(), UTF_8)));
-            }
-            assertThat(rows).doesNotContain("Kk");
-          });
+      Bed.eventually(() -> {
+        bed.send(Observation.counted("keeps the log rolling", 0, 0));
+        List<String> rows = new ArrayList<>();
+        try (Tail tail = new Tail(bed.clients, InternalTopic.POSTERIORS.topic(bed.name + "-"))) {
+          tail.readAll(record -> rows.add(new String(record.key(), UTF_8)));
+        }
+        assertThat(rows).doesNotContain("Kk");
+      });
       other.stop();
       bed.start("one");
       bed.send(Observation.counted("k", 0, 10));

@@ -36,11 +36,10 @@ class CredenceTest {
     StreamsBuilder builder = new StreamsBuilder();
     KStream<String, Event> events =
         builder.stream("sales", Consumed.with(Serdes.String(), Serdes.String()))
-            .mapValues(
-                (id, sale) ->
-                    sale.equals("bought")
-                        ? Reward.of(id)
-                        : Observation.of(sale, false).withTrialId(id));
+            .mapValues((id, sale) ->
+                sale.equals("bought")
+                    ? Reward.of(id)
+                    : Observation.of(sale, false).withTrialId(id));
     Credence credence = Credence.addTo(builder, Settings.defaults(), events);
     credence
         .snapshots()
@@ -83,9 +82,8 @@ class CredenceTest {
     StreamsBuilder builder = new StreamsBuilder();
     KStream<String, Observation> events =
         builder.stream("parts", Consumed.with(Serdes.String(), Serdes.String()))
-            .mapValues(
-                (line, parts) ->
-                    Observation.counted(line, Long.parseLong(parts) / 100, Long.parseLong(parts)));
+            .mapValues((line, parts) ->
+                Observation.counted(line, Long.parseLong(parts) / 100, Long.parseLong(parts)));
     Credence.addTo(
             builder, Settings.builder().model("*", ModelBuilder::learnedPrior).build(), events)
         .snapshots()

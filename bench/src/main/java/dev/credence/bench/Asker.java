@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Producer;
@@ -22,14 +21,14 @@ final class Asker implements AutoCloseable {
 
   Asker(Stage stage, String name) {
     producer = stage.clients.producer(Map.of("linger.ms", 0));
-    Future<?> unused =
+    var _ =
         timer.scheduleAtFixedRate(
             () -> ask(producer, name, sent++), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   static void ask(Producer<byte[], byte[]> producer, String name, int id) {
     String key = "k" + id % 100;
-    Future<?> unused =
+    var _ =
         producer.send(
             new ProducerRecord<>(
                 name + ".requests",

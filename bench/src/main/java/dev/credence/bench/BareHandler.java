@@ -20,20 +20,19 @@ public final class BareHandler {
             new ByteArraySerializer(),
             new ByteArraySerializer());
     Javalin server =
-        Javalin.create(
-            config ->
-                config.routes.post(
-                    "/v1/{any}",
-                    context -> {
-                      producer
-                          .send(
-                              new ProducerRecord<>(
-                                  "bare",
-                                  context.queryParam("key").getBytes(UTF_8),
-                                  context.bodyAsBytes()))
-                          .get();
-                      context.result("{}");
-                    }));
+        Javalin.create(config ->
+            config.routes.post(
+                "/v1/{any}",
+                context -> {
+                  producer
+                      .send(
+                          new ProducerRecord<>(
+                              "bare",
+                              context.queryParam("key").getBytes(UTF_8),
+                              context.bodyAsBytes()))
+                      .get();
+                  context.result("{}");
+                }));
     System.out.println("http://127.0.0.1:" + server.start("127.0.0.1", 0).port() + " is running");
   }
 }

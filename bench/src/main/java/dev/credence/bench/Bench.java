@@ -61,7 +61,7 @@ public final class Bench {
               workload.settings(stage.folder));
       for (int round = 0; round < (quick ? 1 : 3); round++) {
         for (Contender contender : only.isEmpty() ? workload.contenders() : only) {
-          List<Race.Result> earlier = runs.computeIfAbsent(contender, unused -> new ArrayList<>());
+          List<Race.Result> earlier = runs.computeIfAbsent(contender, _ -> new ArrayList<>());
           // A run of over a minute is steady enough to stand alone.
           if (earlier.isEmpty() || earlier.get(0).seconds() < 60) {
             earlier.add(race.run(contender));
@@ -70,21 +70,20 @@ public final class Bench {
       }
     }
     Map<String, Long> medians = new LinkedHashMap<>();
-    runs.forEach(
-        (contender, all) -> {
-          Race.Result median =
-              all.stream()
-                  .sorted(Comparator.comparingDouble(Race.Result::seconds))
-                  .toList()
-                  .get(all.size() / 2);
-          medians.put(contender.label(), median.eventsPerSecond());
-          if (contender.isFlink()) {
-            medians.merge(Contender.FLINK, median.eventsPerSecond(), Math::max);
-          }
-          System.out.printf(
-              "  %-14s %s; all runs %s%n",
-              contender.label(), median, all.stream().map(Race.Result::eventsPerSecond).toList());
-        });
+    runs.forEach((contender, all) -> {
+      Race.Result median =
+          all.stream()
+              .sorted(Comparator.comparingDouble(Race.Result::seconds))
+              .toList()
+              .get(all.size() / 2);
+      medians.put(contender.label(), median.eventsPerSecond());
+      if (contender.isFlink()) {
+        medians.merge(Contender.FLINK, median.eventsPerSecond(), Math::max);
+      }
+      System.out.printf(
+          "  %-14s %s; all runs %s%n",
+          contender.label(), median, all.stream().map(Race.Result::eventsPerSecond).toList());
+    });
     return medians;
   }
 }

@@ -67,17 +67,16 @@ final class BestArmBench {
           theirs / ours);
       List<Double> payoffs = random.doubles(arms, 0.95, 1.05).boxed().toList();
       double withPayoffs =
-          micros(
-              () ->
-                  Standing.among(
-                          counts.stream()
-                              .map(arm -> GRID.posterior(arm.successes(), arm.failures()))
-                              .toList(),
-                          payoffs,
-                          Goal.MAX)
-                      .stream()
-                      .mapToDouble(Standing::pBest)
-                      .toArray());
+          micros(() ->
+              Standing.among(
+                      counts.stream()
+                          .map(arm -> GRID.posterior(arm.successes(), arm.failures()))
+                          .toList(),
+                      payoffs,
+                      Goal.MAX)
+                  .stream()
+                  .mapToDouble(Standing::pBest)
+                  .toArray());
       System.out.printf(
           "             with payoffs %,9.1f us; three slots %,9.1f us after a change, %,9.1f us with none%n",
           withPayoffs, micros(slots(counts, true)), micros(slots(counts, false)));
@@ -102,25 +101,21 @@ final class BestArmBench {
             sink.now);
     EventBatch batch = new EventBatch(rules);
     IntStream.range(0, counts.size())
-        .forEach(
-            arm ->
-                batch.add(
-                    Observation.counted(
-                            "k",
-                            (long) counts.get(arm).successes(),
-                            (long) counts.get(arm).trials())
-                        .withArm("a" + arm),
-                    sink,
-                    sink.now));
+        .forEach(arm ->
+            batch.add(
+                Observation.counted(
+                        "k", (long) counts.get(arm).successes(), (long) counts.get(arm).trials())
+                    .withArm("a" + arm),
+                sink,
+                sink.now));
     return () -> {
       IntStream.range(0, changing ? counts.size() : 0)
-          .forEach(
-              arm ->
-                  batch.add(
-                      Observation.of("k", ThreadLocalRandom.current().nextInt(50) == 0)
-                          .withArm("a" + arm),
-                      sink,
-                      sink.now));
+          .forEach(arm ->
+              batch.add(
+                  Observation.of("k", ThreadLocalRandom.current().nextInt(50) == 0)
+                      .withArm("a" + arm),
+                  sink,
+                  sink.now));
       batch.add(Request.of("k").withCount(3), sink, sink.now);
       batch.drain(
           1,

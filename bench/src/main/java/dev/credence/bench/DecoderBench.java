@@ -37,13 +37,12 @@ final class DecoderBench {
     SnapshotBench.Sink source = new SnapshotBench.Sink();
     List<byte[]> values =
         IntStream.range(0, EVENTS)
-            .mapToObj(
-                i ->
-                    shape.write(
-                        "k" + keys.sampleIndex(random),
-                        random.nextInt(50) == 0,
-                        source.now - EVENTS + i,
-                        random))
+            .mapToObj(i ->
+                shape.write(
+                    "k" + keys.sampleIndex(random),
+                    random.nextInt(50) == 0,
+                    source.now - EVENTS + i,
+                    random))
             .map(encoding.encoder(shape))
             .toList();
     Configuration settings =

@@ -44,9 +44,8 @@ public final class DslPeer {
     KStream<String, Short> additions =
         args[2].equals("clicks")
             ? join(events)
-            : events.map(
-                (none, event) ->
-                    KeyValue.pair(event.key(), event.success() ? SUCCESS | TRIAL : TRIAL));
+            : events.map((none, event) ->
+                KeyValue.pair(event.key(), event.success() ? SUCCESS | TRIAL : TRIAL));
     additions
         .groupByKey(Grouped.with(Serdes.String(), Serdes.Short()))
         .aggregate(

@@ -104,10 +104,8 @@ enum Encoding {
           null,
           false,
           example.properties().stream()
-              .map(
-                  field ->
-                      new Schema.Field(
-                          field.getKey(), avroSchema(field.getKey(), field.getValue())))
+              .map(field ->
+                  new Schema.Field(field.getKey(), avroSchema(field.getKey(), field.getValue())))
               .toList());
     }
     if (example.isTextual()) {

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntToLongFunction;
@@ -96,7 +95,7 @@ final class LatencyBench {
                   Asker.ask(requests, name, tick);
                   for (int i = 0; i < eventsEachTick; i++) {
                     long number = (long) tick * eventsEachTick + i;
-                    Future<?> unused =
+                    var _ =
                         events.send(
                             new ProducerRecord<>(
                                 observations,

@@ -63,7 +63,7 @@ final class PeerParts {
     Estimate estimate =
         trials < 200
             ? SMALL_COUNTS.computeIfAbsent(
-                successes << 8 | trials, unused -> estimate(successes, trials))
+                successes << 8 | trials, _ -> estimate(successes, trials))
             : estimate(successes, trials);
     // The peers are spared keeping each key's event time.
     Instant now = Instant.ofEpochMilli(System.currentTimeMillis());

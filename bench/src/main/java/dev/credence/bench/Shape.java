@@ -71,7 +71,8 @@ enum Shape {
 """
 {"anonymousId":"%s","context":{"ip":"198.51.100.%d","library":{"name":"analytics.js","version":"next-1.%d.0"},"locale":"de-DE",%s\
 "page":{"path":"/c/%d","referrer":"","search":"","title":"%s"},"userAgent":"%s"},"event":"Banner Viewed","integrations":{},"messageId":"ajs-next-%s",\
-"originalTimestamp":"%s","properties":{"slot":"%s","clicked":%s,"position":%d,"products":[%s]},"receivedAt":"%s","timestamp":"%s","type":"track","userId":%s}"""
+"originalTimestamp":"%s","properties":{"slot":"%s","clicked":%s,"position":%d,"products":[%s]},"receivedAt":"%s","timestamp":"%s","type":"track","userId":%s}\
+"""
           .formatted(
               id(random),
               random.nextInt(256),
@@ -131,17 +132,17 @@ enum Shape {
                   "tr_orderid",
                   "br_lang",
                   "os_timezone")
-              .map(
-                  name ->
-                      "\""
-                          + name
-                          + "\":"
-                          + (random.nextInt(3) == 0 ? "\"v" + random.nextInt(9999) + "\"" : "null"))
+              .map(name ->
+                  "\""
+                      + name
+                      + "\":"
+                      + (random.nextInt(3) == 0 ? "\"v" + random.nextInt(9999) + "\"" : "null"))
               .collect(Collectors.joining(","));
       return
 """
 {"app_id":"shop","platform":"web","collector_tstamp":"%s","event":"unstruct","event_id":"%s","v_tracker":"js-4.6.0","domain_sessionidx":%d,%s,"page_title":"%s","useragent":"%s",\
-"contexts_com_snowplowanalytics_snowplow_web_page_1":[{"id":"%s"}],"unstruct_event_com_acme_banner_1":{"slot":"%s","clicked":%s},"derived_tstamp":"%s"}"""
+"contexts_com_snowplowanalytics_snowplow_web_page_1":[{"id":"%s"}],"unstruct_event_com_acme_banner_1":{"slot":"%s","clicked":%s},"derived_tstamp":"%s"}\
+"""
           .formatted(
               Instant.ofEpochMilli(time + 50),
               id(random),
@@ -164,7 +165,8 @@ enum Shape {
       return
 """
 {"before":null,"after":{"id":%d,"line":"%s","defective":%s,"tested_at":%d,"note":%s},"source":{"version":"3.7.1.Final","connector":"postgresql","name":"mes","ts_ms":%d,"snapshot":"false","db":"mes",\
-"sequence":"[\\"%d\\",\\"%d\\"]","schema":"public","table":"parts","txId":%d,"lsn":%d,"xmin":null},"transaction":null,"op":"c","ts_ms":%d}"""
+"sequence":"[\\"%d\\",\\"%d\\"]","schema":"public","table":"parts","txId":%d,"lsn":%d,"xmin":null},"transaction":null,"op":"c","ts_ms":%d}\
+"""
           .formatted(
               random.nextInt(Integer.MAX_VALUE),
               key,

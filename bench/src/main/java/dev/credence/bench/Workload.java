@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
@@ -76,10 +75,10 @@ enum Workload {
   String settings(Path folder) throws IOException {
     if (this == CLICKS) {
       return """
-    inputs:
-    - {topic: events, where: {type: view}, fields: {key: /page/slot, trialId: id, time: ts}, outcome: false}
-    - {topic: events, where: {type: click}, as: rewards, fields: {trialId: id, time: ts}}
-    """;
+      inputs:
+      - {topic: events, where: {type: view}, fields: {key: /page/slot, trialId: id, time: ts}, outcome: false}
+      - {topic: events, where: {type: click}, as: rewards, fields: {trialId: id, time: ts}}
+      """;
     }
     return input(shape, encoding, folder)
         + (this == MANY_KEYS_LEARNED ? "\nmodels: [{match: '*', prior: learned}]" : "");
@@ -123,8 +122,7 @@ enum Workload {
             this == CLICKS
                 ? view(key, success, time, random)
                 : List.of(shape.write("k" + key, success, time, random))) {
-          Future<?> unused =
-              producer.send(new ProducerRecord<>(TOPIC, partition, null, encoder.apply(value)));
+          var _ = producer.send(new ProducerRecord<>(TOPIC, partition, null, encoder.apply(value)));
           written++;
         }
       }

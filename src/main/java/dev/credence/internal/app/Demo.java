@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -80,8 +79,7 @@ public final class Demo implements AutoCloseable {
     decisions = new Tail(clients, settings.topic(Topic.DECISIONS));
     alerts = new Tail(clients, settings.topic(Topic.ALERTS));
     weights = new Tail(clients, settings.topic(Topic.WEIGHTS));
-    Future<?> unused =
-        clock.scheduleAtFixedRate(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    var _ = clock.scheduleAtFixedRate(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /**
@@ -99,17 +97,16 @@ public final class Demo implements AutoCloseable {
       send(Request.of("banners/checkout"));
     }
     long second = Duration.ofNanos(System.nanoTime() - startedAt).toSeconds() % 90;
-    DEFECT_RATES.forEach(
-        (line, usual) ->
-            inspect(
-                line,
-                line.equals(AILING_LINE) && second >= 15 && second < 40 ? 0.05 : usual,
-                200,
-                0.9,
-                0.995));
+    DEFECT_RATES.forEach((line, usual) ->
+        inspect(
+            line,
+            line.equals(AILING_LINE) && second >= 15 && second < 40 ? 0.05 : usual,
+            200,
+            0.9,
+            0.995));
     inspect("solder-joints", 3e-6, 20_000, 1, 1);
     if (ticks++ % 150 == 25) {
-      Future<?> unused =
+      var _ =
           producer.send(
               new ProducerRecord<>(
                   settings.topic(Topic.OBSERVATIONS),
@@ -122,20 +119,18 @@ public final class Demo implements AutoCloseable {
   }
 
   private void inspect(
-      String line, double defectRate, int resources, double sensitivity, double specificity) {
+      String line, double defectRate, int parts, double sensitivity, double specificity) {
     Bernoulli flagged =
         Bernoulli.of(sensitivity * defectRate + (1 - specificity) * (1 - defectRate));
     send(
         Observation.counted(
-            line,
-            IntStream.range(0, resources).filter(part -> flagged.sample(random)).count(),
-            resources));
+            line, IntStream.range(0, parts).filter(part -> flagged.sample(random)).count(), parts));
   }
 
   private void visit(Decision shown) {
     if (Bernoulli.flip(CLICK_RATES.getOrDefault(shown.choice(), 0.0), random)
         && !clock.isShutdown()) {
-      Future<?> unused =
+      var _ =
           clock.schedule(
               () -> send(Reward.of(shown.id())), random.nextLong(200, 2000), TimeUnit.MILLISECONDS);
     }
@@ -157,20 +152,19 @@ public final class Demo implements AutoCloseable {
   }
 
   private void send(Event event) {
-    Future<?> unused = producer.send(EventRecords.of(settings, event));
+    var _ = producer.send(EventRecords.of(settings, event));
   }
 
   @Override
   public void close() {
     // The closing runs on the clock's own thread, since the consumers are not thread-safe.
-    clock.execute(
-        () -> {
-          clock.shutdownNow();
-          Thread.interrupted();
-          Stream.of(decisions, alerts, weights).forEach(Tail::close);
-          producer.close();
-          stopped.complete(null);
-        });
+    clock.execute(() -> {
+      clock.shutdownNow();
+      Thread.interrupted();
+      Stream.of(decisions, alerts, weights).forEach(Tail::close);
+      producer.close();
+      stopped.complete(null);
+    });
     stopped.join();
   }
 }

@@ -48,16 +48,15 @@ final class Processing implements AutoCloseable {
               }
             },
             this::fail));
-    streams.setStateListener(
-        (now, before) -> {
-          if (now == KafkaStreams.State.RUNNING) {
-            running.complete(null);
-          } else if (now == KafkaStreams.State.ERROR) {
-            fail(
-                new IllegalStateException(
-                    "Kafka Streams has stopped; set CREDENCE_LOG=warn to see its log"));
-          }
-        });
+    streams.setStateListener((now, before) -> {
+      if (now == KafkaStreams.State.RUNNING) {
+        running.complete(null);
+      } else if (now == KafkaStreams.State.ERROR) {
+        fail(
+            new IllegalStateException(
+                "Kafka Streams has stopped; set CREDENCE_LOG=warn to see its log"));
+      }
+    });
   }
 
   /** Ends the waits with a fault that cannot heal. */

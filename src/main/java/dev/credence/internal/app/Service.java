@@ -8,6 +8,7 @@ import dev.credence.internal.cluster.Cluster;
 import dev.credence.internal.cluster.Positions;
 import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.http.ApiServer;
+import dev.credence.internal.notify.Notifier;
 import dev.credence.internal.settings.BadSettings;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.topology.InputWarnings;
@@ -58,6 +59,7 @@ public final class Service {
     StreamsConfig config =
         clients.open(() -> StreamsProperties.of(settings, state, advertised(settings.http())));
     Positions positions;
+    Notifier notifier;
     try (Admin admin = awaitCluster(clients, notices)) {
       Cluster cluster = new Cluster(settings, admin);
       positions = cluster.prepare(notices);
@@ -65,6 +67,10 @@ public final class Service {
           String.valueOf(config.originals().get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)));
       state.open(
           new TreeMap<>(positions.stateTopics()).values().toString(), cluster.tombstoneLifetime());
+      notifier =
+          settings.webhook() == null
+              ? null
+              : parts.open(() -> new Notifier(settings, admin, state.instanceId(), notices));
     }
     Admin admin = parts.open(clients::impatientAdmin);
     GroupClients group =
@@ -76,24 +82,23 @@ public final class Service {
             notices);
     Processing processing =
         parts.open(() -> new Processing(settings, config, group, state, notices));
-    parts.open(
-        () ->
-            new Watchdog(
-                processing,
-                new InputWarnings(processing.credence().activity(), settings.registry()),
-                group,
-                () -> clients.hasLostTheBrokers(admin),
-                state,
-                notices));
-    parts.open(
-        () ->
-            new ApiServer(
-                settings,
-                state.instanceId(),
-                processing.credence(),
-                processing.streams(),
-                admin,
-                group));
+    parts.open(() ->
+        new Watchdog(
+            processing,
+            new InputWarnings(processing.credence().activity(), settings.registry()),
+            group,
+            () -> clients.hasLostTheBrokers(admin),
+            state,
+            notices));
+    parts.open(() ->
+        new ApiServer(
+            settings,
+            state.instanceId(),
+            processing.credence(),
+            processing.streams(),
+            admin,
+            group,
+            notifier));
     processing.start();
     return new Run(parts, processing);
   }

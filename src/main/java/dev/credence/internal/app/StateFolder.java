@@ -38,13 +38,12 @@ final class StateFolder implements AutoCloseable {
   StateFolder(Path dataDir) {
     lock = FolderLock.acquire(dataDir, "state");
     root = dataDir.resolve("state").toAbsolutePath();
-    use(
-        () -> {
-          Disk.unpackLibrariesInto(root.resolve("libraries"));
-          // RocksDB unpacks its native library here, because in the system's temporary folder each
-          // kill would leave a copy behind.
-          NativeLibraryLoader.getInstance().loadLibrary(root.toString());
-        });
+    use(() -> {
+      Disk.unpackLibrariesInto(root.resolve("libraries"));
+      // RocksDB unpacks its native library here, because in the system's temporary folder each
+      // kill would leave a copy behind.
+      NativeLibraryLoader.getInstance().loadLibrary(root.toString());
+    });
   }
 
   /**
@@ -55,37 +54,34 @@ final class StateFolder implements AutoCloseable {
   void open(String stateId, Duration tombstoneLifetime) {
     // The other half allows for copies that were lagging, and for clocks that differ.
     keepsFor = tombstoneLifetime.dividedBy(2);
-    use(
-        () -> {
-          Instant noted =
-              Files.exists(lastCurrent())
-                  ? Instant.ofEpochMilli(
-                      Long.parseLong("0" + Files.readString(lastCurrent()).strip()))
-                  : Instant.EPOCH;
-          boolean recent = Duration.between(noted, Instant.now()).abs().compareTo(keepsFor) < 0;
-          if (recent
-              && Files.exists(owner())
-              && Files.readString(owner()).equals(stateId)
-              && !Files.exists(doubt())) {
-            currentAt = noted;
-          } else {
-            clear();
-            Files.writeString(owner(), stateId);
-            noteCurrent();
-          }
-        });
+    use(() -> {
+      Instant noted =
+          Files.exists(lastCurrent())
+              ? Instant.ofEpochMilli(Long.parseLong("0" + Files.readString(lastCurrent()).strip()))
+              : Instant.EPOCH;
+      boolean recent = Duration.between(noted, Instant.now()).abs().compareTo(keepsFor) < 0;
+      if (recent
+          && Files.exists(owner())
+          && Files.readString(owner()).equals(stateId)
+          && !Files.exists(doubt())) {
+        currentAt = noted;
+      } else {
+        clear();
+        Files.writeString(owner(), stateId);
+        noteCurrent();
+      }
+    });
   }
 
   /** Notes that the stores are keeping up with the changelogs. */
   void noteCurrent() {
     currentAt = Instant.now();
-    use(
-        () ->
-            Files.move(
-                Files.writeString(
-                    root.resolve("current-at.new"), String.valueOf(currentAt.toEpochMilli())),
-                lastCurrent(),
-                StandardCopyOption.ATOMIC_MOVE));
+    use(() ->
+        Files.move(
+            Files.writeString(
+                root.resolve("current-at.new"), String.valueOf(currentAt.toEpochMilli())),
+            lastCurrent(),
+            StandardCopyOption.ATOMIC_MOVE));
   }
 
   /**
@@ -101,10 +97,9 @@ final class StateFolder implements AutoCloseable {
   /** Throws {@link ClusterProblem} if the disk is full, or has failed. */
   void checkWritable() {
     Disk.problemOf(root)
-        .ifPresent(
-            problem -> {
-              throw new ClusterProblem(problem);
-            });
+        .ifPresent(problem -> {
+          throw new ClusterProblem(problem);
+        });
   }
 
   private void clear() throws IOException {

@@ -65,7 +65,7 @@ final class StreamsProperties {
   /** At about 400 bytes each, the polled records take a fortieth of the heap. */
   private static int restoredRecords(int threads) {
     long affordable = Runtime.getRuntime().maxMemory() / threads / 16_000;
-    return (int) Math.max(20_000, Math.min(100_000, affordable));
+    return Math.clamp(affordable, 20_000, 100_000);
   }
 
   static StreamsConfig of(Configuration settings, StateFolder state, String advertised) {

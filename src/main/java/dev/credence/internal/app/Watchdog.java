@@ -7,7 +7,6 @@ import dev.credence.internal.topology.InputWarnings;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -51,7 +50,7 @@ final class Watchdog implements AutoCloseable {
     this.clients = clients;
     this.state = state;
     this.notices = notices;
-    Future<?> unused =
+    var _ =
         timer.scheduleWithFixedDelay(
             this::look, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
   }

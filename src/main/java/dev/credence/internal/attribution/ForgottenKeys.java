@@ -107,7 +107,7 @@ public final class ForgottenKeys {
         table.put(row.key(), null);
       }
     }
-    sweptTo = rows.isEmpty() ? null : rows.get(rows.size() - 1).key();
+    sweptTo = rows.isEmpty() ? null : rows.getLast().key();
     if (rows.isEmpty()) {
       any = !page().isEmpty();
       sweepDue = now + lifetime;

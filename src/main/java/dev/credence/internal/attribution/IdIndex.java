@@ -51,7 +51,7 @@ final class IdIndex {
 
   /** Returns false if there was no room. */
   boolean add(String id, long block, boolean evenPastTheBudget) {
-    if (generations.isEmpty() || generations.get(generations.size() - 1).room == 0) {
+    if (generations.isEmpty() || generations.getLast().room == 0) {
       long slots = generations.stream().mapToLong(generation -> generation.slots.length).sum();
       if (slots >= mostSlots && !evenPastTheBudget) {
         lastUnindexed = block;
@@ -65,7 +65,7 @@ final class IdIndex {
       generations.add(
           new Generation((int) Math.max(FEWEST_SLOTS, Math.min(wanted, 1 << 24)), block));
     }
-    Generation newest = generations.get(generations.size() - 1);
+    Generation newest = generations.getLast();
     long hash = hash(id);
     int slot = newest.home(hash);
     while (newest.slots[slot] != 0) {

@@ -36,8 +36,7 @@ final class TrialDeltas implements TrialRow.Counter {
   @Override
   public void countReward(TrialEvent.Trial trial, long time) {
     // Clocks differ, and a duplicate of the trial can stretch its window.
-    long delay =
-        Math.max(0, Math.min(rules.attribution().window().toMillis(), time - trial.time()));
+    long delay = Math.clamp(time - trial.time(), 0, rules.attribution().window().toMillis());
     sumsOf(trial).addReward(trial.key(), trial.arm(), trial.time(), delay, now);
   }
 

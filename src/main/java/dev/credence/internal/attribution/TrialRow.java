@@ -131,31 +131,27 @@ final class TrialRow {
             .min(Comparator.comparingLong(entry -> Math.abs(entry.event.time() - stated.time())));
     boolean repeated =
         entries.stream()
-            .anyMatch(
-                entry ->
-                    entry.event instanceof TrialEvent.Retracted earlier
-                        && isDuplicate(earlier.trial(), stated));
+            .anyMatch(entry ->
+                entry.event instanceof TrialEvent.Retracted earlier
+                    && isDuplicate(earlier.trial(), stated));
     if (repeated
         && kept.filter(entry -> isDuplicate((TrialEvent.Trial) entry.event, stated)).isEmpty()) {
       return Result.ABSORBED;
     }
     // Its rewards go with it, or they would make a success of the trial that corrects it.
-    kept.ifPresent(
-        gone ->
-            entries.removeIf(
-                entry ->
-                    entry.equals(gone)
-                        || (entry.event instanceof TrialEvent.PendingReward reward
-                            && reward.matched()
-                            && reward.names(stated))));
+    kept.ifPresent(gone ->
+        entries.removeIf(entry ->
+            entry.equals(gone)
+                || (entry.event instanceof TrialEvent.PendingReward reward
+                    && reward.matched()
+                    && reward.names(stated))));
     if (entries.size() >= MOST_ENTRIES) {
       return Result.NO_ROOM;
     }
     counter.retract(kept.map(entry -> (TrialEvent.Trial) entry.event).orElse(stated));
-    entries.removeIf(
-        entry ->
-            entry.event instanceof TrialEvent.Retracted earlier
-                && isDuplicate(earlier.trial(), stated));
+    entries.removeIf(entry ->
+        entry.event instanceof TrialEvent.Retracted earlier
+            && isDuplicate(earlier.trial(), stated));
     return keep(retracted, block);
   }
 
@@ -248,15 +244,13 @@ final class TrialRow {
     return trial.decided()
         && reward.arm() == null
         && entries.stream()
-            .anyMatch(
-                entry ->
-                    entry.event instanceof TrialEvent.Trial other
-                        && other.decided()
-                        && other.success()
-                        && other.key().equals(trial.key())
-                        && !other.arm().equals(trial.arm())
-                        && Math.abs(other.time() - trial.time())
-                            <= attribution.window().toMillis());
+            .anyMatch(entry ->
+                entry.event instanceof TrialEvent.Trial other
+                    && other.decided()
+                    && other.success()
+                    && other.key().equals(trial.key())
+                    && !other.arm().equals(trial.arm())
+                    && Math.abs(other.time() - trial.time()) <= attribution.window().toMillis());
   }
 
   private boolean isForgotten(Entry entry) {

@@ -2,27 +2,32 @@ package dev.credence.internal.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.credence.internal.dashboard.ReportData;
+import dev.credence.internal.dashboard.ReportPage;
 import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.file.EventFile;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.input.EventKind;
-import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.options.ConfigOption;
 import dev.credence.internal.options.FileOptions;
+import dev.credence.internal.options.ModelOptions;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.output.Origin;
 import dev.credence.internal.settings.Durations;
 import dev.credence.internal.state.Analysis;
 import dev.credence.internal.terminal.FileReading;
-import dev.credence.internal.terminal.Report;
+import dev.credence.internal.terminal.Printout;
 import dev.credence.internal.terminal.Terminal;
 import dev.credence.message.BadInput;
 import dev.credence.message.Observation;
 import dev.credence.message.Ranking;
-import dev.credence.posterior.Goal;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -39,34 +44,23 @@ final class AnalyzeCommand implements Callable<Integer> {
   @Option(
       names = "--print",
       paramLabel = "WHAT",
-      description = "table (the default), or as JSON Lines: snapshots, weights, alerts or history.")
-  private Report.@Nullable Kind print;
+      description =
+          "table (the default), csv, or as JSON Lines: snapshots, weights, alerts or history.")
+  private Printout.@Nullable Kind print;
 
   @Option(
       names = "--step",
       paramLabel = "LENGTH",
-      description = "Print the history in steps of this length, such as 15m, 1h or 7d.")
+      description = "Give the history in steps of this length, such as 15m, 1h or 7d.")
   private @Nullable String step;
 
   @Option(
-      names = "--goal",
-      paramLabel = "GOAL",
-      description =
-          "max if the highest rate is the best, as with clicks, or min if the lowest is, as with defects (default: the model's goal, or max).")
-  private @Nullable Goal goal;
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Also write the dashboard of this file, as one page.")
+  private @Nullable Path report;
 
-  @Option(
-      names = "--control",
-      paramLabel = "ARM",
-      description = "Give every other arm's lift over this one.")
-  private @Nullable String control;
-
-  @Option(
-      names = "--prior",
-      paramLabel = "PRIOR",
-      description =
-          "uniform, or learned: sparse keys and arms borrow from the others (default: the model's prior, or uniform).")
-  private @Nullable String prior;
+  @Mixin private ModelOptions models;
 
   @Option(
       names = "--sort",
@@ -98,82 +92,104 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Rules rules = rules();
-    Report.Kind kind =
-        requireNonNullElse(
-            print,
-            exact ? Report.Kind.SNAPSHOTS : step != null ? Report.Kind.HISTORY : Report.Kind.TABLE);
-    if (step != null && kind != Report.Kind.HISTORY) {
-      throw new IllegalArgumentException("--step goes with --print history");
-    }
-    if (exact && kind != Report.Kind.SNAPSHOTS) {
-      throw new IllegalArgumentException("--exact goes with --print snapshots");
-    }
-    if (sort != null && kind != Report.Kind.TABLE && kind != Report.Kind.SNAPSHOTS) {
-      throw new IllegalArgumentException("--sort goes with the table, or with --print snapshots");
-    }
+    Rules rules = models.applyTo(config.load().rules());
+    Printout.Kind kind = kind();
+    Duration length = step == null ? null : Durations.step(step);
+    checkReportFile();
     long now = System.currentTimeMillis();
-    Report report = new Report(kind, exact, options.skipBad, rules, terminal);
+    Printout printout = new Printout(kind, exact, options.skipBad, rules, terminal);
     Detail detail =
         switch (kind) {
-          case TABLE, ALERTS -> Detail.ALERTS;
+          case TABLE, CSV, ALERTS -> Detail.ALERTS;
           case SNAPSHOTS, WEIGHTS -> Detail.POSTERIORS;
-          case HISTORY -> Detail.history(step == null ? null : Durations.step(step));
+          case HISTORY -> Detail.history(length);
         };
-    Analysis analysis = new Analysis(rules, detail, report, now);
-    read(file, options.format(EventKind.OBSERVATIONS), analysis);
+    Analysis analysis = new Analysis(rules, detail, printout::reject, now);
+    // A report's history is kept apart, so that the length of its steps changes no posterior.
+    Analysis past =
+        new Analysis(
+            rules,
+            Detail.history(requireNonNullElse(length, Duration.ofMinutes(1))),
+            reportedAlready -> {},
+            now);
+    List<Analysis> analyses = report == null ? List.of(analysis) : List.of(analysis, past);
+    read(file, options.format(EventKind.OBSERVATIONS), analyses);
+    String control = models.control();
     if (control != null && !anyControl) {
       throw new IllegalArgumentException(
           "the control " + BadInput.quote(control) + " is not an arm in " + file);
     }
     if (rewards != null) {
-      read(rewards, options.rewardsFormat(), analysis);
+      read(rewards, options.rewardsFormat(), analyses);
     }
-    if (kind == Report.Kind.HISTORY) {
+    if (kind == Printout.Kind.HISTORY) {
       analysis.history(each -> terminal.print(JsonOutput.encode(each)));
-    } else if (sort != null && kind == Report.Kind.SNAPSHOTS) {
-      analysis.publishRanked(sort);
+    } else if (sort != null && kind == Printout.Kind.SNAPSHOTS) {
+      analysis.publishRanked(sort, printout);
     } else {
-      analysis.publish();
+      analysis.publish(printout);
     }
-    report.finish(analysis::belief, sort);
-    if (!anyTime && kind == Report.Kind.HISTORY) {
+    if (report != null) {
+      String name =
+          file.equals("-") ? "standard input" : String.valueOf(Path.of(file).getFileName());
+      ReportData data = new ReportData(rules, Instant.ofEpochMilli(now), name, anyTime, length);
+      Files.writeString(
+          report, ReportPage.html(data.json(analysis.keys(), past.keys(), printout.alerts())));
+    }
+    printout.finish(analysis::belief, sort);
+    if (!anyTime && kind == Printout.Kind.HISTORY) {
       terminal.say(
           "No row has a time, so all of them count as happening now. Name the column with --time.");
     }
-    if (!anyTime && report.usedMemory()) {
+    if (!anyTime && printout.usedMemory()) {
       terminal.say(
           "No row has a time, so the model's memory had no effect. Name the column with --time.");
     }
     return 0;
   }
 
-  private Rules rules() throws IOException {
-    Rules rules = config.load().rules();
-    Goal chosenGoal = goal;
-    String chosenControl = control;
-    rules = chosenGoal == null ? rules : rules.withArms(arms -> arms.withGoal(chosenGoal));
-    // Only some models' keys need have the control, so it is checked against the file.
-    rules =
-        chosenControl == null
-            ? rules
-            : rules.withArms(
-                arms ->
-                    arms.arms().isEmpty() || arms.arms().containsKey(chosenControl)
-                        ? arms.withControl(chosenControl)
-                        : arms);
-    if (prior == null) {
-      return rules;
+  private Printout.Kind kind() {
+    boolean stepped = step != null && report == null;
+    Printout.Kind kind =
+        requireNonNullElse(
+            print,
+            exact
+                ? Printout.Kind.SNAPSHOTS
+                : stepped ? Printout.Kind.HISTORY : Printout.Kind.TABLE);
+    if (stepped && kind != Printout.Kind.HISTORY) {
+      throw new IllegalArgumentException("--step goes with --print history, or with --report");
     }
-    if (!prior.equalsIgnoreCase("learned") && !prior.equalsIgnoreCase("uniform")) {
+    if (exact && kind != Printout.Kind.SNAPSHOTS) {
+      throw new IllegalArgumentException("--exact goes with --print snapshots");
+    }
+    if (sort != null && !kind.isTabular() && kind != Printout.Kind.SNAPSHOTS) {
       throw new IllegalArgumentException(
-          "--prior must be learned or uniform; any other goes in a model of the settings");
+          "--sort goes with the table, or with --print csv or snapshots");
     }
-    return rules.withPrior(
-        prior.equalsIgnoreCase("learned") ? Model.PriorKind.LEARNED : Model.PriorKind.STATED);
+    if (report != null && !kind.isTabular()) {
+      throw new IllegalArgumentException("--report goes with the table, or with --print csv");
+    }
+    return kind;
   }
 
-  private void read(String name, EventFile format, Analysis analysis) throws IOException {
+  /** The name must end in .html, or "--report counts.csv" could overwrite the data. */
+  private void checkReportFile() {
+    if (report == null) {
+      return;
+    }
+    if (!report.toString().matches("(?is).*\\.html?") || Files.isDirectory(report)) {
+      throw new IllegalArgumentException(
+          "--report names the page to write, such as report.html, but is "
+              + BadInput.quote(report.toString()));
+    }
+    Path folder = report.toAbsolutePath().resolveSibling("");
+    if (!Files.isDirectory(folder)) {
+      throw new IllegalArgumentException("the folder " + folder + " of --report does not exist");
+    }
+  }
+
+  private void read(String name, EventFile format, List<Analysis> analyses) throws IOException {
+    String control = models.control();
 
     Instant now = Instant.now();
     AtomicLong future = new AtomicLong();
@@ -191,7 +207,9 @@ final class AnalyzeCommand implements Callable<Integer> {
           }
           anyControl |=
               control != null && event instanceof Observation seen && control.equals(seen.arm());
-          analysis.add(event, new Row(name, line));
+          for (Analysis analysis : analyses) {
+            analysis.add(event, new Row(name, line));
+          }
         });
     if (future.get() > 0) {
       terminal.say(

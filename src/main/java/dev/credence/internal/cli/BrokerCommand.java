@@ -37,25 +37,23 @@ final class BrokerCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Path dataDir = local.applyTo(config.load()).dataDir();
-    Resources.runUntilExit(
-        resources -> {
-          int port = local.kafkaPort(Clients.LOCAL_PORT);
-          EmbeddedBroker broker =
-              resources.open(
-                  () ->
-                      EmbeddedBroker.start(
-                          dataDir,
-                          port,
-                          sharedAs == null ? Map.of() : EmbeddedBroker.sharing(port, sharedAs)));
-          Disk.unpackLibrariesInto(dataDir.resolve("libraries"));
-          terminal.say(
-              "Kafka is running at "
-                  + broker.bootstrapServers()
-                  + ", with its data in "
-                  + dataDir
-                  + ". Ctrl-C stops it.");
-          Thread.currentThread().join();
-        });
+    Resources.runUntilExit(resources -> {
+      int port = local.kafkaPort(Clients.LOCAL_PORT);
+      EmbeddedBroker broker =
+          resources.open(() ->
+              EmbeddedBroker.start(
+                  dataDir,
+                  port,
+                  sharedAs == null ? Map.of() : EmbeddedBroker.sharing(port, sharedAs)));
+      Disk.unpackLibrariesInto(dataDir.resolve("libraries"));
+      terminal.say(
+          "Kafka is running at "
+              + broker.bootstrapServers()
+              + ", with its data in "
+              + dataDir
+              + ". Ctrl-C stops it.");
+      Thread.currentThread().join();
+    });
     return 0;
   }
 }

@@ -47,20 +47,19 @@ final class DemoCommand implements Callable<Integer> {
     Configuration settings =
         Demo.settings()
             .withHttpPort(httpPort != null ? httpPort : Ports.isFree(usualPort) ? usualPort : 0);
-    Resources.runUntilExit(
-        resources -> {
-          Path folder = Files.createTempDirectory("credence-demo");
-          resources.<AutoCloseable>open(() -> () -> PathUtils.deleteDirectory(folder));
-          terminal.say("Starting the demo...");
-          Service service =
-              Service.start(settings.withDataDir(folder), kafkaPort, resources, terminal::say);
-          resources.open(() -> new Demo(service.settings(), terminal::say));
-          terminal.say("  Dashboard  " + service.url());
-          terminal.say("  Kafka      " + service.settings().bootstrapServers().orElseThrow());
-          terminal.say(
-              "The demo is running: banners learn from their clicks, and plant/line-2 will go bad and recover. Ctrl-C stops it.");
-          service.awaitEnd();
-        });
+    Resources.runUntilExit(resources -> {
+      Path folder = Files.createTempDirectory("credence-demo");
+      resources.<AutoCloseable>open(() -> () -> PathUtils.deleteDirectory(folder));
+      terminal.say("Starting the demo...");
+      Service service =
+          Service.start(settings.withDataDir(folder), kafkaPort, resources, terminal::say);
+      resources.open(() -> new Demo(service.settings(), terminal::say));
+      terminal.say("  Dashboard  " + service.url());
+      terminal.say("  Kafka      " + service.settings().bootstrapServers().orElseThrow());
+      terminal.say(
+          "The demo is running: banners learn from their clicks, and plant/line-2 will go bad and recover. Ctrl-C stops it.");
+      service.awaitEnd();
+    });
     return 0;
   }
 }

@@ -51,13 +51,12 @@ final class ResetCommand implements Callable<Integer> {
           given.dataDir()
               + " holds no broker's data; give the --data-dir or --bootstrap-servers that run had");
     }
-    Resources.runUntilExit(
-        resources -> {
-          // Each instance drops its local stores at its next start, when it finds new internal
-          // topics.
-          new Reset(Service.withCluster(given, local.kafkaPort(0), resources)).run();
-          terminal.say("Done. The next start counts the inputs again.");
-        });
+    Resources.runUntilExit(resources -> {
+      // Each instance drops its local stores at its next start, when it finds new internal
+      // topics.
+      new Reset(Service.withCluster(given, local.kafkaPort(0), resources)).run();
+      terminal.say("Done. The next start counts the inputs again.");
+    });
     return 0;
   }
 }

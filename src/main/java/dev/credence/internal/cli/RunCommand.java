@@ -51,25 +51,24 @@ final class RunCommand implements Callable<Integer> {
       throw new BadSettings(
           "no Kafka cluster is given: set CREDENCE_KAFKA_BOOTSTRAP_SERVERS, or ask for a private broker with --embedded-broker");
     }
-    Resources.runUntilExit(
-        resources -> {
-          terminal.say("Starting Credence...");
-          Service service =
-              Service.start(
-                  httpPort == null ? settings : settings.withHttpPort(httpPort),
-                  local.kafkaPort(Clients.LOCAL_PORT),
-                  resources,
-                  terminal::say);
-          terminal.say(
-              "  Kafka      "
-                  + service.settings().bootstrapServers().orElseThrow()
-                  + (embedded ? " (embedded)" : ""));
-          terminal.say("  Dashboard  " + service.url());
-          terminal.say("  Reading    " + String.join(", ", settings.mappingsByTopic().keySet()));
-          terminal.say("  Data       " + settings.dataDir());
-          terminal.say("Credence is running. Ctrl-C stops it.");
-          service.awaitEnd();
-        });
+    Resources.runUntilExit(resources -> {
+      terminal.say("Starting Credence...");
+      Service service =
+          Service.start(
+              httpPort == null ? settings : settings.withHttpPort(httpPort),
+              local.kafkaPort(Clients.LOCAL_PORT),
+              resources,
+              terminal::say);
+      terminal.say(
+          "  Kafka      "
+              + service.settings().bootstrapServers().orElseThrow()
+              + (embedded ? " (embedded)" : ""));
+      terminal.say("  Dashboard  " + service.url());
+      terminal.say("  Reading    " + String.join(", ", settings.mappingsByTopic().keySet()));
+      terminal.say("  Data       " + settings.dataDir());
+      terminal.say("Credence is running. Ctrl-C stops it.");
+      service.awaitEnd();
+    });
     return 0;
   }
 }

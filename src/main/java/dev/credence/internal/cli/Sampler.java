@@ -41,20 +41,19 @@ record Sampler(Configuration settings, int count, Terminal terminal) {
     }
     settings
         .mappingsByTopic()
-        .forEach(
-            (topic, mappings) -> {
-              List<ConsumerRecord<byte[], byte[]>> records =
-                  existing.contains(topic) ? lastRecords(clients, topic) : List.of();
-              if (!records.isEmpty()) {
-                show(topic, new RecordReader(mappings, settings.formatOf(topic)), records);
-              } else if (!settings.topics().names().containsValue(topic)) {
-                print(
-                    topic
-                        + (existing.contains(topic)
-                            ? " has no records."
-                            : " does not exist; check its name."));
-              }
-            });
+        .forEach((topic, mappings) -> {
+          List<ConsumerRecord<byte[], byte[]>> records =
+              existing.contains(topic) ? lastRecords(clients, topic) : List.of();
+          if (!records.isEmpty()) {
+            show(topic, new RecordReader(mappings, settings.formatOf(topic)), records);
+          } else if (!settings.topics().names().containsValue(topic)) {
+            print(
+                topic
+                    + (existing.contains(topic)
+                        ? " has no records."
+                        : " does not exist; check its name."));
+          }
+        });
     terminal.flush();
   }
 
@@ -83,17 +82,16 @@ record Sampler(Configuration settings, int count, Terminal terminal) {
       String place = "  partition %d, offset %d: ".formatted(record.partition(), record.offset());
       found
           .events()
-          .forEach(
-              event ->
-                  print(
-                      place
-                          + event
-                              .getClass()
-                              .getSimpleName()
-                              .replaceAll("(?<=.)[A-Z]", " $0")
-                              .toLowerCase(Locale.ROOT)
-                          + " "
-                          + new String(JsonOutput.encode(event), UTF_8)));
+          .forEach(event ->
+              print(
+                  place
+                      + event
+                          .getClass()
+                          .getSimpleName()
+                          .replaceAll("(?<=.)[A-Z]", " $0")
+                          .toLowerCase(Locale.ROOT)
+                      + " "
+                      + new String(JsonOutput.encode(event), UTF_8)));
       if (found.problem() != null) {
         print(place + (found.rejected() ? "rejected: " : "skipped: ") + found.problem());
       }

@@ -47,12 +47,11 @@ final class SendCommand implements Callable<Integer> {
     AtomicBoolean nothingSent = new AtomicBoolean(true);
     Runtime.getRuntime()
         .addShutdownHook(
-            new Thread(
-                () -> {
-                  if (nothingSent.get()) {
-                    terminal.say("Nothing was sent.");
-                  }
-                }));
+            new Thread(() -> {
+              if (nothingSent.get()) {
+                terminal.say("Nothing was sent.");
+              }
+            }));
     try (Spool spool = new Spool(settings, Topic.of(kind))) {
       FileReading.read(
           file, options.format(kind), options.skipBad, terminal, (event, line) -> spool.add(event));

@@ -75,12 +75,11 @@ public final class Clients {
    */
   public Admin connect() {
     return tryConnecting()
-        .orElseThrow(
-            () ->
-                new ClusterProblem(
-                    "no Kafka broker answers at "
-                        + servers()
-                        + "; start one with `credence run`, or check --bootstrap-servers and the security settings"));
+        .orElseThrow(() ->
+            new ClusterProblem(
+                "no Kafka broker answers at "
+                    + servers()
+                    + "; start one with `credence run`, or check --bootstrap-servers and the security settings"));
   }
 
   /** Opens an admin client, or soon returns nothing if the cluster does not answer. */
@@ -147,15 +146,21 @@ public final class Clients {
         records.stream()
             .map(producer::send)
             .toList()
-            .forEach(
-                sent ->
-                    Futures.await(sent, "cannot write to " + records.iterator().next().topic()));
+            .forEach(sent ->
+                Futures.await(sent, "cannot write to " + records.iterator().next().topic()));
       }
     }
   }
 
   /** Opens a consumer of committed records that belongs to no group. */
   public KafkaConsumer<byte[], byte[]> consumer() {
+    return consumer(Map.of());
+  }
+
+  /**
+   * Opens a consumer of committed records, with properties of the caller's on top of the user's.
+   */
+  public KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> own) {
     Map<String, Object> config =
         configFor(
             "consumer.",
@@ -164,11 +169,11 @@ public final class Clients {
                 ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false));
     config.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
+    config.putAll(own);
     // Closing waits for the fetch that is under way.
     config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
-    return open(
-        () ->
-            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    return open(() ->
+        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
   }
 
   private Map<String, Object> configFor(String prefix, Map<String, Object> own) {
@@ -176,12 +181,11 @@ public final class Clients {
     config
         .keySet()
         .removeIf(name -> KafkaProperties.isForOneClient(name) || name.startsWith("topic."));
-    properties.forEach(
-        (name, value) -> {
-          if (name.startsWith(prefix)) {
-            config.put(name.substring(prefix.length()), value);
-          }
-        });
+    properties.forEach((name, value) -> {
+      if (name.startsWith(prefix)) {
+        config.put(name.substring(prefix.length()), value);
+      }
+    });
     config.putAll(own);
     return config;
   }

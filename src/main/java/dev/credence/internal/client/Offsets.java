@@ -41,27 +41,23 @@ public final class Offsets {
     admin
         .describeTopics(topics, new DescribeTopicsOptions().includeAuthorizedOperations(true))
         .topicNameValues()
-        .forEach(
-            (name, result) ->
-                Futures.unless(
-                        UnknownTopicOrPartitionException.class,
-                        result,
-                        "cannot describe the topic " + name)
-                    .ifPresent(topic -> existing.put(name, topic)));
+        .forEach((name, result) ->
+            Futures.unless(
+                    UnknownTopicOrPartitionException.class,
+                    result,
+                    "cannot describe the topic " + name)
+                .ifPresent(topic -> existing.put(name, topic)));
     return existing;
   }
 
   /** Returns every partition of some topics, each with the id of its topic. */
   public static Map<TopicPartition, Uuid> idsByPartition(Collection<TopicDescription> topics) {
     Map<TopicPartition, Uuid> ids = new HashMap<>();
-    topics.forEach(
-        topic ->
-            topic
-                .partitions()
-                .forEach(
-                    info ->
-                        ids.put(
-                            new TopicPartition(topic.name(), info.partition()), topic.topicId())));
+    topics.forEach(topic ->
+        topic
+            .partitions()
+            .forEach(info ->
+                ids.put(new TopicPartition(topic.name(), info.partition()), topic.topicId())));
     return ids;
   }
 

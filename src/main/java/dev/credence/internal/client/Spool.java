@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.Future;
 import java.util.function.LongConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -91,7 +90,7 @@ public final class Spool implements AutoCloseable {
       producer.initTransactions();
       producer.beginTransaction();
       for (long sent = 0; sent < count; sent++) {
-        Future<?> unused =
+        var _ =
             producer.send(
                 new ProducerRecord<>(
                     topic, in.readNBytes(in.readInt()), in.readNBytes(in.readInt())));

@@ -67,10 +67,9 @@ public final class Cluster {
   public List<String> lostInput() {
     return new StateCheck(settings, offsets, existing())
         .gaps(settings.mappingsByTopic().keySet()).stream()
-            .map(
-                gap ->
-                    gap.describe()
-                        + ", and are missing from the counts. Keep the topic for longer than Credence may be stopped or behind")
+            .map(gap ->
+                gap.describe()
+                    + ", and are missing from the counts. Keep the topic for longer than Credence may be stopped or behind")
             .toList();
   }
 
@@ -112,19 +111,17 @@ public final class Cluster {
     List<ConfigResource> changelogs =
         Arrays.stream(InternalTopic.values())
             .filter(InternalTopic::isChangelog)
-            .map(
-                topic ->
-                    new ConfigResource(
-                        ConfigResource.Type.TOPIC, TopicPlan.internalName(settings, topic)))
+            .map(topic ->
+                new ConfigResource(
+                    ConfigResource.Type.TOPIC, TopicPlan.internalName(settings, topic)))
             .toList();
     return Duration.ofMillis(
         Futures.await(
                 admin.describeConfigs(changelogs).all(), "cannot read the changelogs' settings")
             .values()
             .stream()
-            .mapToLong(
-                config ->
-                    Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()))
+            .mapToLong(config ->
+                Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()))
             .min()
             .orElseThrow());
   }
@@ -205,12 +202,11 @@ public final class Cluster {
   void create(List<TopicPlan.Need> needs, Consumer<String> notices) {
     needs.stream()
         .filter(need -> !need.internal() && !settings.topics().names().containsValue(need.topic()))
-        .forEach(
-            need ->
-                notices.accept(
-                    "The input topic "
-                        + need.topic()
-                        + " does not exist yet; creating it, with no records. If its name is a typo, correct it in inputs."));
+        .forEach(need ->
+            notices.accept(
+                "The input topic "
+                    + need.topic()
+                    + " does not exist yet; creating it, with no records. If its name is a typo, correct it in inputs."));
     new TopicCreator(settings, admin).create(needs, false);
     offsets.awaitLeaders(needs.stream().map(TopicPlan.Need::topic).toList());
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.client.Futures;
 import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.settings.Topic;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -59,9 +60,12 @@ record ClusterCheck(Configuration settings, Admin admin) {
     lacking.removeAll(requireNonNullElse(topic.authorizedOperations(), need.operations()));
     // Only HTTP, the dashboard and the commands need to write an input or read an output.
     boolean read = need.internal() || settings.mappingsByTopic().containsKey(need.topic());
-    lacking.removeIf(
-        operation ->
-            !need.internal() && operation == (read ? AclOperation.WRITE : AclOperation.READ));
+    boolean posted =
+        settings.webhook() != null && need.topic().equals(settings.topic(Topic.ALERTS));
+    lacking.removeIf(operation ->
+        !need.internal()
+            && !posted
+            && operation == (read ? AclOperation.WRITE : AclOperation.READ));
     if (!lacking.isEmpty()) {
       problems.add("the topic " + need.topic() + " needs the ACLs " + lacking);
     }

@@ -49,12 +49,11 @@ public final class Reset {
   public List<String> plan() {
     List<String> steps = new ArrayList<>();
     internalTopics()
-        .forEach(
-            topic ->
-                steps.add(
-                    "delete the topic "
-                        + topic
-                        + (settings.topics().create() ? "" : " (you must create it again)")));
+        .forEach(topic ->
+            steps.add(
+                "delete the topic "
+                    + topic
+                    + (settings.topics().create() ? "" : " (you must create it again)")));
     settings.mappingsByTopic().keySet().forEach(topic -> steps.add(stepFor(topic)));
     Stream.of(Topic.SNAPSHOTS, Topic.WEIGHTS)
         .forEach(topic -> steps.add("write a tombstone for every key of " + settings.topic(topic)));
@@ -125,20 +124,17 @@ public final class Reset {
       Map<Position.Key, Position> state =
           new HashMap<>(StartingPositions.ofState(settings, offsets));
       internalTopics()
-          .forEach(
-              topic ->
-                  state.putIfAbsent(
-                      StartingPositions.stateKey(topic), new Position(Uuid.ONE_UUID, 0)));
+          .forEach(topic ->
+              state.putIfAbsent(StartingPositions.stateKey(topic), new Position(Uuid.ONE_UUID, 0)));
       log.write(state);
     }
     // Counts first, so that a reset which stops half-way cannot lead to counting twice.
     admin
         .deleteTopics(internalTopics())
         .topicNameValues()
-        .forEach(
-            (topic, result) ->
-                Futures.unless(
-                    UnknownTopicOrPartitionException.class, result, "cannot delete " + topic));
+        .forEach((topic, result) ->
+            Futures.unless(
+                UnknownTopicOrPartitionException.class, result, "cannot delete " + topic));
     Set<TopicPartition> rewound = new HashSet<>(offsets.committed().keySet());
     rewound.removeIf(
         partition -> isRequests(partition.topic()) || internalTopics().contains(partition.topic()));
@@ -175,25 +171,22 @@ public final class Reset {
     Map<TopicPartition, Long> ends =
         placesAreLost ? offsets.ends(ids.keySet(), IsolationLevel.READ_COMMITTED) : Map.of();
     Map<Position.Key, Position> answered = new HashMap<>();
-    ids.forEach(
-        (partition, id) -> {
-          long offset = positions.counted(partition, id).orElse(ends.getOrDefault(partition, 0L));
-          if (offset > positions.offset(Position.Kind.ANSWERED, partition, id).orElse(0)) {
-            answered.put(
-                new Position.Key(Position.Kind.ANSWERED, partition), new Position(id, offset));
-          }
-        });
+    ids.forEach((partition, id) -> {
+      long offset = positions.counted(partition, id).orElse(ends.getOrDefault(partition, 0L));
+      if (offset > positions.offset(Position.Kind.ANSWERED, partition, id).orElse(0)) {
+        answered.put(new Position.Key(Position.Kind.ANSWERED, partition), new Position(id, offset));
+      }
+    });
     return answered;
   }
 
   private void writeTombstones(String topic) {
     Map<String, ProducerRecord<byte[], byte[]>> tombstones = new HashMap<>();
     try (Tail tail = new Tail(clients, topic)) {
-      tail.readAll(
-          record ->
-              tombstones.compute(
-                  new String(record.key(), UTF_8),
-                  (key, old) -> record.value() == null ? null : follow(record, null)));
+      tail.readAll(record ->
+          tombstones.compute(
+              new String(record.key(), UTF_8),
+              (key, old) -> record.value() == null ? null : follow(record, null)));
     }
     clients.write(tombstones.values());
   }
@@ -201,26 +194,25 @@ public final class Reset {
   private void resolveAlerts(String topic) {
     Map<List<String>, ProducerRecord<byte[], byte[]>> resolutions = new HashMap<>();
     try (Tail tail = new Tail(clients, topic)) {
-      tail.readAll(
-          record -> {
-            Alert last = JsonInput.decode(record.value(), Alert.class);
-            Alert resolved =
-                new Alert(
-                    last.key(),
-                    last.arm(),
-                    last.alert(),
-                    Alert.RESOLVED,
-                    null,
-                    Instant.ofEpochMilli(System.currentTimeMillis()),
-                    last.eventTime(),
-                    last.successes(),
-                    last.trials(),
-                    null,
-                    null);
-            resolutions.compute(
-                List.of(new String(record.key(), UTF_8), last.alert()),
-                (key, old) -> last.isFiring() ? follow(record, JsonOutput.encode(resolved)) : null);
-          });
+      tail.readAll(record -> {
+        Alert last = JsonInput.decode(record.value(), Alert.class);
+        Alert resolved =
+            new Alert(
+                last.key(),
+                last.arm(),
+                last.alert(),
+                Alert.RESOLVED,
+                null,
+                Instant.ofEpochMilli(System.currentTimeMillis()),
+                last.eventTime(),
+                last.successes(),
+                last.trials(),
+                null,
+                null);
+        resolutions.compute(
+            List.of(new String(record.key(), UTF_8), last.alert()),
+            (key, old) -> last.isFiring() ? follow(record, JsonOutput.encode(resolved)) : null);
+      });
     }
     clients.write(resolutions.values());
   }

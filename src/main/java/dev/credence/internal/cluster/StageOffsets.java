@@ -125,9 +125,8 @@ public final class StageOffsets implements OffsetSource {
           new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
     Set<TopicPartition> present = new HashSet<>(partitions);
-    present.removeIf(
-        partition ->
-            !inputPartitions.contains(partition) && !shufflePartitions.contains(partition));
+    present.removeIf(partition ->
+        !inputPartitions.contains(partition) && !shufflePartitions.contains(partition));
     if (present.isEmpty()) {
       return;
     }

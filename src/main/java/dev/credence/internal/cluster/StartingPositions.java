@@ -28,14 +28,12 @@ record StartingPositions(Configuration settings, Offsets offsets, PositionLog lo
         committed.keySet().stream().map(TopicPartition::topic).collect(Collectors.toSet());
     Map<Position.Key, Position> wanted = new HashMap<>(others);
     Offsets.idsByPartition(offsets.existing(read).values())
-        .forEach(
-            (partition, id) -> {
-              Long offset = committed.get(partition);
-              if (offset != null) {
-                wanted.put(
-                    new Position.Key(Position.Kind.FOUND, partition), new Position(id, offset));
-              }
-            });
+        .forEach((partition, id) -> {
+          Long offset = committed.get(partition);
+          if (offset != null) {
+            wanted.put(new Position.Key(Position.Kind.FOUND, partition), new Position(id, offset));
+          }
+        });
     wanted.putAll(origins(known, read));
     wanted.entrySet().removeAll(known.all().entrySet());
     log.write(wanted);
@@ -60,23 +58,22 @@ record StartingPositions(Configuration settings, Offsets offsets, PositionLog lo
   private Map<Position.Key, Position> origins(Positions known, Set<String> inGroup) {
     Set<String> topics = new HashSet<>(settings.topicsFromLatest());
     topics.removeAll(known.topics(Position.Kind.ORIGIN));
+    Map<Position.Key, Position> origins = new HashMap<>();
     if (topics.isEmpty()) {
-      return Map.of();
+      return origins;
     }
     Set<String> readBefore = new HashSet<>(inGroup);
     readBefore.addAll(log.readAll().topics(Position.Kind.COMMITTED, Position.Kind.FOUND));
     Map<TopicPartition, Uuid> ids = Offsets.idsByPartition(offsets.existing(topics).values());
-    Map<Position.Key, Position> origins = new HashMap<>();
     // Nothing says where the reading of an older input began, so a reset takes all of it.
     offsets
         .ends(ids.keySet(), IsolationLevel.READ_COMMITTED)
-        .forEach(
-            (partition, end) ->
-                origins.put(
-                    new Position.Key(Position.Kind.ORIGIN, partition),
-                    new Position(
-                        requireNonNull(ids.get(partition)),
-                        readBefore.contains(partition.topic()) ? 0 : end)));
+        .forEach((partition, end) ->
+            origins.put(
+                new Position.Key(Position.Kind.ORIGIN, partition),
+                new Position(
+                    requireNonNull(ids.get(partition)),
+                    readBefore.contains(partition.topic()) ? 0 : end)));
     return origins;
   }
 }

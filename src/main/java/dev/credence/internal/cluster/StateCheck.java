@@ -39,13 +39,12 @@ public record StateCheck(
     List<String> problems =
         new ArrayList<>(known.isEmpty() ? problemsOfUnrecordedState() : List.of());
     new TreeMap<>(known)
-        .forEach(
-            (topic, id) -> {
-              TopicDescription found = existing.get(topic);
-              if (found == null || !found.topicId().equals(id)) {
-                problems.add(deleted(topic));
-              }
-            });
+        .forEach((topic, id) -> {
+          TopicDescription found = existing.get(topic);
+          if (found == null || !found.topicId().equals(id)) {
+            problems.add(deleted(topic));
+          }
+        });
     gaps(TopicPlan.shuffles(settings)).forEach(gap -> problems.add(truncated(gap)));
     return problems;
   }
@@ -55,10 +54,10 @@ public record StateCheck(
     Map<TopicPartition, Long> ends =
         offsets.ends(
             partitionsOf(TopicPlan.shuffles(settings)).keySet(), IsolationLevel.READ_UNCOMMITTED);
-    if (ends.values().stream().allMatch(end -> end == 0)) {
-      return List.of();
-    }
     List<String> problems = new ArrayList<>();
+    if (ends.values().stream().allMatch(end -> end == 0)) {
+      return problems;
+    }
     TopicPlan.stateTopics(settings).stream()
         .filter(topic -> !existing.containsKey(topic))
         .forEach(topic -> problems.add(deleted(topic)));
@@ -86,16 +85,15 @@ public record StateCheck(
             ? Positions.NONE
             : read(PositionLog::readAll);
     List<Gap> gaps = new ArrayList<>();
-    starts.forEach(
-        (partition, start) -> {
-          long position =
-              committed.getOrDefault(
-                  partition,
-                  stored.counted(partition, requireNonNull(ids.get(partition))).orElse(start));
-          if (position < start) {
-            gaps.add(new Gap(partition, position, start));
-          }
-        });
+    starts.forEach((partition, start) -> {
+      long position =
+          committed.getOrDefault(
+              partition,
+              stored.counted(partition, requireNonNull(ids.get(partition))).orElse(start));
+      if (position < start) {
+        gaps.add(new Gap(partition, position, start));
+      }
+    });
     return gaps;
   }
 

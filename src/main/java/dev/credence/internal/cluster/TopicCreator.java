@@ -64,10 +64,8 @@ record TopicCreator(Configuration settings, Admin admin) {
       boolean canConcede = attempt < CONCESSIONS.size();
       left =
           left.stream()
-              .filter(
-                  need ->
-                      !succeeds(
-                          need.topic(), requireNonNull(results.get(need.topic())), canConcede))
+              .filter(need ->
+                  !succeeds(need.topic(), requireNonNull(results.get(need.topic())), canConcede))
               .toList();
     }
   }

@@ -129,7 +129,7 @@ public final class TopicPlan {
         .toList();
   }
 
-  /** Returns the ACLs for the topics, the group and the transactions. */
+  /** Returns the ACLs for the topics, the groups and the transactions. */
   public static List<Permission> permissions(Configuration settings) {
     List<Permission> permissions = new ArrayList<>();
     for (Need need : topics(settings)) {
@@ -138,10 +138,16 @@ public final class TopicPlan {
               new ResourcePattern(ResourceType.TOPIC, need.topic, PatternType.LITERAL),
               need.operations));
     }
-    permissions.add(
-        new Permission(
-            new ResourcePattern(ResourceType.GROUP, settings.name(), PatternType.LITERAL),
-            Set.of(AclOperation.READ)));
+    List<String> groups =
+        settings.webhook() == null
+            ? List.of(settings.name())
+            : List.of(settings.name(), settings.webhookGroup());
+    for (String group : groups) {
+      permissions.add(
+          new Permission(
+              new ResourcePattern(ResourceType.GROUP, group, PatternType.LITERAL),
+              Set.of(AclOperation.READ)));
+    }
     permissions.add(
         new Permission(
             new ResourcePattern(

@@ -55,10 +55,9 @@ final class Allocation {
    */
   int bytes() {
     return arms.stream()
-        .mapToInt(
-            arm ->
-                POINT_BYTES * arm.posterior.support().size()
-                    + CONTEST_BYTES_FOR_AN_ARM * contests.size())
+        .mapToInt(arm ->
+            POINT_BYTES * arm.posterior.support().size()
+                + CONTEST_BYTES_FOR_AN_ARM * contests.size())
         .sum();
   }
 
@@ -99,15 +98,9 @@ final class Allocation {
     double[] probabilities = probabilities(taken);
     return IntStream.range(0, arms.size())
         .filter(place -> !taken.get(place))
-        .mapToObj(
-            place ->
-                new Choice(
-                    arms.get(place).name,
-                    Math.min(1, probabilities[place]),
-                    null,
-                    null,
-                    null,
-                    null))
+        .mapToObj(place ->
+            new Choice(
+                arms.get(place).name, Math.min(1, probabilities[place]), null, null, null, null))
         .toList();
   }
 
@@ -163,11 +156,10 @@ final class Allocation {
         .computeIfAbsent(group, this::contest)
         .pBestWithout(gone)
         .map(found -> spread(found, group))
-        .orElseGet(
-            () -> {
-              BitSet left = without(group, taken);
-              return spread(contest(left).pBestWithout(new BitSet()).orElseThrow(), left);
-            });
+        .orElseGet(() -> {
+          BitSet left = without(group, taken);
+          return spread(contest(left).pBestWithout(new BitSet()).orElseThrow(), left);
+        });
   }
 
   private double[] spread(double[] values, BitSet places) {

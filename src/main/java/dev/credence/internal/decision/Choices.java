@@ -92,15 +92,14 @@ public final class Choices {
     double total =
         Math.max(Double.MIN_NORMAL, left.stream().mapToDouble(Choice::probability).sum());
     return left.stream()
-        .map(
-            action ->
-                new Choice(
-                    action.choice(),
-                    Math.min(1, action.probability() / total),
-                    null,
-                    null,
-                    null,
-                    action.value()))
+        .map(action ->
+            new Choice(
+                action.choice(),
+                Math.min(1, action.probability() / total),
+                null,
+                null,
+                null,
+                action.value()))
         .toList();
   }
 

@@ -58,10 +58,9 @@ public final class Decider {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MOST_BYTES_REMEMBERED)
-          .weigher(
-              (Options options, Prepared known) ->
-                  CHOICE_BYTES * (1 + known.choices.size() + options.excluded.size())
-                      + (known.later == null ? 0 : known.later.bytes()))
+          .weigher((Options options, Prepared known) ->
+              CHOICE_BYTES * (1 + known.choices.size() + options.excluded.size())
+                  + (known.later == null ? 0 : known.later.bytes()))
           .build();
 
   public Decider(Rules rules, PosteriorCache posteriorCache) {

@@ -62,7 +62,7 @@ public final class Evaluation {
     Counts counts = new Counts((double) seen.successes(), (double) seen.trials());
     if (seen.trials() > 0) {
       byKey
-          .computeIfAbsent(seen.key(), unused -> new TreeMap<>())
+          .computeIfAbsent(seen.key(), _ -> new TreeMap<>())
           .merge(
               requireNonNull(seen.arm()),
               new Sums(
@@ -76,28 +76,25 @@ public final class Evaluation {
   /** Returns, for each key, the log's own result, then that of an even split, then each arm's. */
   public List<Result> results() {
     List<Result> results = new ArrayList<>();
-    byKey.forEach(
-        (key, arms) -> {
-          Sums all = arms.values().stream().reduce(Sums::plus).orElseThrow();
-          results.add(estimate(key, "logged", null, new Sums(all.plain, all.plain, all.plain), 1));
-          boolean neverRandom = arms.size() > 1 && all.weighted.trials() == all.plain.trials();
+    byKey.forEach((key, arms) -> {
+      Sums all = arms.values().stream().reduce(Sums::plus).orElseThrow();
+      results.add(estimate(key, "logged", null, new Sums(all.plain, all.plain, all.plain), 1));
+      boolean neverRandom = arms.size() > 1 && all.weighted.trials() == all.plain.trials();
+      results.add(
+          neverRandom
+              ? unknown(key, "even", null)
+              : estimate(
+                  key,
+                  "even",
+                  null,
+                  all,
+                  all.weighted.trials() / arms.size() / all.plain.trials()));
+      arms.forEach((arm, own) ->
           results.add(
               neverRandom
-                  ? unknown(key, "even", null)
-                  : estimate(
-                      key,
-                      "even",
-                      null,
-                      all,
-                      all.weighted.trials() / arms.size() / all.plain.trials()));
-          arms.forEach(
-              (arm, own) ->
-                  results.add(
-                      neverRandom
-                          ? unknown(key, "arm", arm)
-                          : estimate(
-                              key, "arm", arm, own, own.weighted.trials() / all.plain.trials())));
-        });
+                  ? unknown(key, "arm", arm)
+                  : estimate(key, "arm", arm, own, own.weighted.trials() / all.plain.trials())));
+    });
     return results;
   }
 

@@ -78,7 +78,7 @@ final class ThompsonSampling {
   private Arm arm(String name) {
     return arms.computeIfAbsent(
         name,
-        unused -> {
+        _ -> {
           Belief belief = state.belief(name);
           boolean hasEnough =
               untriedAreNew
@@ -132,16 +132,15 @@ final class ThompsonSampling {
     }
     Arm control = arm(name);
     return choices.stream()
-        .map(
-            choice ->
-                choice.choice().equals(name)
-                    ? choice
-                    : choice.withLift(
-                        Lift.of(
-                            arm(choice.choice()).posterior(),
-                            control.posterior(),
-                            arm(choice.choice()).terms().payoff() / control.terms().payoff(),
-                            state.model().credibleMass())))
+        .map(choice ->
+            choice.choice().equals(name)
+                ? choice
+                : choice.withLift(
+                    Lift.of(
+                        arm(choice.choice()).posterior(),
+                        control.posterior(),
+                        arm(choice.choice()).terms().payoff() / control.terms().payoff(),
+                        state.model().credibleMass())))
         .toList();
   }
 

@@ -35,9 +35,8 @@ final class AdaptiveMemory {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight((long) (HEAP_SHARE * Runtime.getRuntime().maxMemory()))
-          .weigher(
-              (List<String> name, List<Checkpoint> checkpoints) ->
-                  checkpoints.size() * CHECKPOINT_BYTES)
+          .weigher((List<String> name, List<Checkpoint> checkpoints) ->
+              checkpoints.size() * CHECKPOINT_BYTES)
           .build();
 
   private AdaptiveMemory() {}
@@ -71,7 +70,7 @@ final class AdaptiveMemory {
 
   private static Belief belief(
       KeyState state, List<String> name, Past past, Counts faded, Pending pending) {
-    Step last = past.steps().isEmpty() ? past.undated() : past.steps().get(past.steps().size() - 1);
+    Step last = past.steps().isEmpty() ? past.undated() : past.steps().getLast();
     // A lone step leaves no time for a jump, and keys with the same counts can share a posterior.
     if (past.steps().size() == 1 && past.undated().trials() == 0 && last.time() == state.clock()) {
       return Belief.of(state.model().grid(), last.counts(), pending);
@@ -117,7 +116,7 @@ final class AdaptiveMemory {
                 trials > 0
                     ? start.after(past.undated().time(), successes, trials - successes)
                     : start)
-            : checkpoints.get(checkpoints.size() - 1);
+            : checkpoints.getLast();
     JumpFilter filter = from.filter;
     for (int done = from.steps + 1; done <= steps.size(); done++) {
       filter =

@@ -97,13 +97,11 @@ public record Belief(
       Map<Boolean, Grid> byJump = new HashMap<>();
       used =
           parts.stream()
-              .map(
-                  part ->
-                      new Grid.Part(
-                          byJump.computeIfAbsent(
-                              part.grid() != grid, jumped -> prior.on(grid, jumped)),
-                          part.likelihood(),
-                          part.probability()))
+              .map(part ->
+                  new Grid.Part(
+                      byJump.computeIfAbsent(part.grid() != grid, jumped -> prior.on(grid, jumped)),
+                      part.likelihood(),
+                      part.probability()))
               .toList();
     }
     return used.size() == 1

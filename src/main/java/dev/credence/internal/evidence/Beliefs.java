@@ -68,7 +68,7 @@ public final class Beliefs {
   private Own own(ArmState arm) {
     return own.computeIfAbsent(
         arm.name(),
-        unused -> {
+        _ -> {
           Counts inUse = arm.evidence().inUse(state.clock());
           Pending pending = Pending.of(state, List.of(arm), model.memory(), state.clock(), inUse);
           Belief belief =

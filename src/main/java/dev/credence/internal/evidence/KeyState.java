@@ -25,11 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class KeyState {
   /** Brings together the keys that have no arms and the same counts. */
   public static final Comparator<KeyState> BY_COUNTS =
-      Comparator.comparingLong(
-          state ->
-              state.armless == null
-                  ? 0
-                  : state.armless.evidence().trials() << 20 ^ state.armless.evidence().successes());
+      Comparator.comparingLong(state ->
+          state.armless == null
+              ? 0
+              : state.armless.evidence().trials() << 20 ^ state.armless.evidence().successes());
 
   /** Healthy clocks differ by less than this. */
   private static final long CLOCK_TOLERANCE_MILLIS = 1000;
@@ -207,11 +206,10 @@ public final class KeyState {
     return limit == null
         ? List.of()
         : arms().stream()
-            .filter(
-                arm ->
-                    arm.unjudged() == null
-                        && arm.settings() == null
-                        && arm.evidence().newest() + limit.toMillis() <= time)
+            .filter(arm ->
+                arm.unjudged() == null
+                    && arm.settings() == null
+                    && arm.evidence().newest() + limit.toMillis() <= time)
             .toList();
   }
 

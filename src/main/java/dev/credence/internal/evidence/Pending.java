@@ -101,11 +101,10 @@ final class Pending {
   static boolean splitsAStep(KeyState state, ArmState arm, long time) {
     return areYoung(state, time)
         && TrialsWithIds.youngSteps(withIds(List.of(arm)), state.readTo()).stream()
-            .anyMatch(
-                step ->
-                    step.time() > time
-                        && Resolution.YOUNG.startOf(step.time(), state.readTo()) <= time
-                        && step.time() / Resolution.MINUTE == time / Resolution.MINUTE);
+            .anyMatch(step ->
+                step.time() > time
+                    && Resolution.YOUNG.startOf(step.time(), state.readTo()) <= time
+                    && step.time() / Resolution.MINUTE == time / Resolution.MINUTE);
   }
 
   /** Returns true if trials at this time may have rewards to come. */
@@ -170,12 +169,11 @@ final class Pending {
             .sum();
     return new Pending(
         cohorts.stream()
-            .map(
-                each ->
-                    new Weighed(
-                        each,
-                        1 / (1 + each.error * pull),
-                        each.share * (1 - rate) / (1 - rate * each.share)))
+            .map(each ->
+                new Weighed(
+                    each,
+                    1 / (1 + each.error * pull),
+                    each.share * (1 - rate) / (1 - rate * each.share)))
             .toList(),
         Math.max(FEWEST_GROUPS, (int) Math.ceil(MOST_GROUPS * Math.sqrt(rate))));
   }
@@ -262,9 +260,8 @@ final class Pending {
     }
     return IntStream.range(0, groups)
         .filter(group -> trials[group] > 0)
-        .mapToObj(
-            group ->
-                new Likelihood.Waiting(trials[group], Math.min(1, shares[group] / trials[group])))
+        .mapToObj(group ->
+            new Likelihood.Waiting(trials[group], Math.min(1, shares[group] / trials[group])))
         .toList();
   }
 
@@ -276,7 +273,7 @@ final class Pending {
     if (isEmpty()) {
       return Long.MAX_VALUE;
     }
-    Cohort newest = steps.get(steps.size() - 1).cohort;
+    Cohort newest = steps.getLast().cohort;
     return newest.time + delays.ageAt(newest.share + moreOfTheRewards);
   }
 }

@@ -274,10 +274,9 @@ public final class FieldValues {
 
   private static boolean anyText(@Nullable Object[] among, Predicate<String> test) {
     return Arrays.stream(among)
-        .anyMatch(
-            content ->
-                content instanceof Items items
-                    ? items.contents.stream().anyMatch(item -> anyText(item, test))
-                    : content instanceof String text && test.test(text));
+        .anyMatch(content ->
+            content instanceof Items items
+                ? items.contents.stream().anyMatch(item -> anyText(item, test))
+                : content instanceof String text && test.test(text));
   }
 }

@@ -62,7 +62,7 @@ public final class Place {
       return;
     }
     String name = JsonPointer.compile(step).getMatchingProperty();
-    Place inside = fields.computeIfAbsent(name, unused -> new Place());
+    Place inside = fields.computeIfAbsent(name, _ -> new Place());
     if (INDEX.matcher(name).matches()) {
       byIndex.put(Integer.valueOf(name), inside);
     }
@@ -77,14 +77,13 @@ public final class Place {
     fields.keySet().stream()
         .filter(name -> UTF_8.newEncoder().canEncode(name))
         .map(name -> BytesKey.of(name.getBytes(UTF_8), requireNonNull(fields.get(name))))
-        .forEach(
-            entry -> {
-              int slot = BytesKey.hash(entry.head(), entry.tail(), tableBits);
-              while (byBytes[slot] != null) {
-                slot = (slot + 1) & (byBytes.length - 1);
-              }
-              byBytes[slot] = entry;
-            });
+        .forEach(entry -> {
+          int slot = BytesKey.hash(entry.head(), entry.tail(), tableBits);
+          while (byBytes[slot] != null) {
+            slot = (slot + 1) & (byBytes.length - 1);
+          }
+          byBytes[slot] = entry;
+        });
   }
 
   @SuppressWarnings("unchecked")

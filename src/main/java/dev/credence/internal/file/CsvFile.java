@@ -1,6 +1,7 @@
 package dev.credence.internal.file;
 
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.credence.internal.fields.FieldValues;
 import dev.credence.internal.input.EventReader;
 import dev.credence.internal.input.Field;
@@ -67,8 +68,8 @@ final class CsvFile {
     // Allowing for spaces around quotes halves the parser's speed, and most files have no quotes.
     return CsvReader.builder()
         .fieldSeparator(delimiter)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .trimWhitespacesAroundQuotes(delimiter != ' ' && sample.indexOf('"') >= 0);
   }
 

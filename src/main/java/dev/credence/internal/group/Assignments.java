@@ -43,7 +43,7 @@ public final class Assignments {
 
   /** Returns what a thread reads. Its consumer keeps that current, and its producer looks it up. */
   Map<TopicPartition, Uuid> ofThread(String thread) {
-    return byThread.computeIfAbsent(thread, unused -> new ConcurrentHashMap<>());
+    return byThread.computeIfAbsent(thread, _ -> new ConcurrentHashMap<>());
   }
 
   synchronized void update(Set<TopicPartition> assigned) {

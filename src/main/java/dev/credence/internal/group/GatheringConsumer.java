@@ -49,9 +49,8 @@ abstract class GatheringConsumer extends BoundedConsumer {
       long deadline = System.nanoTime() + GATHERING_NANOS;
       for (long bytes = polledBytes(); ; bytes += polledBytes()) {
         boolean waiting =
-            batches.anyInput(
-                partition ->
-                    assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
+            batches.anyInput(partition ->
+                assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
         long left = deadline - System.nanoTime();
         if (!goesOn || !waiting || left <= 0 || bytes + EVENT_BYTES * batches.held() > mostBytes) {
           return batches.take(waiting);
@@ -95,11 +94,10 @@ abstract class GatheringConsumer extends BoundedConsumer {
    */
   final void rewind() {
     resumeHeld();
-    batches.rewind(
-        (partition, offset) -> {
-          if (assignment().contains(partition)) {
-            seek(partition, offset);
-          }
-        });
+    batches.rewind((partition, offset) -> {
+      if (assignment().contains(partition)) {
+        seek(partition, offset);
+      }
+    });
   }
 }

@@ -118,7 +118,7 @@ final class InputConsumer extends GatheringConsumer {
         polled.records(partition).stream()
             .findFirst()
             .ifPresent(first -> seek(partition, first.offset()));
-      } else if (!own.computeIfAbsent(partition, unused -> id).equals(id)) {
+      } else if (!own.computeIfAbsent(partition, _ -> id).equals(id)) {
         unusable.add(partition);
         move(partition, new Resumption.Move(new Position(id, 0), null));
       }
@@ -127,44 +127,41 @@ final class InputConsumer extends GatheringConsumer {
   }
 
   private void findPlaces(Collection<TopicPartition> partitions) {
-    patiently(
-        () -> {
-          topics.refresh();
-          Map<TopicPartition, Uuid> ids = new HashMap<>(topics.ids());
-          ids.keySet().retainAll(partitions);
-          resumption.withoutOffsets(ids).forEach(this::move);
-          // A deleted topic's partitions need some position, or no other partition would be
-          // fetched.
-          partitions.stream()
-              .filter(partition -> !ids.containsKey(partition))
-              .forEach(partition -> seek(partition, 0));
-        });
+    patiently(() -> {
+      topics.refresh();
+      Map<TopicPartition, Uuid> ids = new HashMap<>(topics.ids());
+      ids.keySet().retainAll(partitions);
+      resumption.withoutOffsets(ids).forEach(this::move);
+      // A deleted topic's partitions need some position, or no other partition would be
+      // fetched.
+      partitions.stream()
+          .filter(partition -> !ids.containsKey(partition))
+          .forEach(partition -> seek(partition, 0));
+    });
   }
 
   private void skip(OffsetOutOfRangeException failure) {
     Set<TopicPartition> unusable = checkTopics(ConsumerRecords.empty());
     failure
         .offsetOutOfRangePartitions()
-        .forEach(
-            (partition, offset) -> {
-              if (!unusable.contains(partition)) {
-                OffsetAndMetadata diverged =
-                    failure instanceof LogTruncationException cut
-                        ? cut.divergentOffsets().get(partition)
-                        : null;
-                Position position = new Position(requireNonNull(own.get(partition)), offset);
-                patiently(
-                    () ->
-                        move(
-                            partition,
-                            resumption.outOfRange(
-                                partition,
-                                position,
-                                diverged == null
-                                    ? OptionalLong.empty()
-                                    : OptionalLong.of(diverged.offset()))));
-              }
-            });
+        .forEach((partition, offset) -> {
+          if (!unusable.contains(partition)) {
+            OffsetAndMetadata diverged =
+                failure instanceof LogTruncationException cut
+                    ? cut.divergentOffsets().get(partition)
+                    : null;
+            Position position = new Position(requireNonNull(own.get(partition)), offset);
+            patiently(() ->
+                move(
+                    partition,
+                    resumption.outOfRange(
+                        partition,
+                        position,
+                        diverged == null
+                            ? OptionalLong.empty()
+                            : OptionalLong.of(diverged.offset()))));
+          }
+        });
   }
 
   private void move(TopicPartition partition, Resumption.Move move) {

@@ -63,14 +63,13 @@ public final class LiveTopics {
       }
     }
     // A broker that has yet to learn of added partitions must not make them seem deleted.
-    found.replaceAll(
-        (name, now) -> {
-          TopicDescription before = last.getOrDefault(name, now);
-          return before.topicId().equals(now.topicId())
-                  && before.partitions().size() > now.partitions().size()
-              ? before
-              : now;
-        });
+    found.replaceAll((name, now) -> {
+      TopicDescription before = last.getOrDefault(name, now);
+      return before.topicId().equals(now.topicId())
+              && before.partitions().size() > now.partitions().size()
+          ? before
+          : now;
+    });
     last = found;
     ids = Offsets.idsByPartition(found.values());
   }

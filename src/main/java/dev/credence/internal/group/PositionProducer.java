@@ -7,7 +7,6 @@ import dev.credence.internal.cluster.PositionLog;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -58,22 +57,20 @@ final class PositionProducer extends KafkaProducer<byte[], byte[]> {
   public void sendOffsetsToTransaction(
       Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
     Map<TopicPartition, OffsetAndMetadata> current = new HashMap<>();
-    offsets.forEach(
-        (partition, offset) -> {
-          Uuid id = requireNonNull(own.get(partition), "a partition was read that is not assigned");
-          // An offset in a deleted topic would hold the commit up, or be taken for one in its
-          // successor.
-          if (id.equals(topics.ids().get(partition))) {
-            current.put(partition, offset);
-            Position position = new Position(id, offset.offset());
-            if (!position.equals(committed.get(partition))) {
-              sent.put(partition, position);
-              // A failure also fails the commit.
-              Future<?> unused =
-                  send(log.record(new Position.Key(Position.Kind.COMMITTED, partition), position));
-            }
-          }
-        });
+    offsets.forEach((partition, offset) -> {
+      Uuid id = requireNonNull(own.get(partition), "a partition was read that is not assigned");
+      // An offset in a deleted topic would hold the commit up, or be taken for one in its
+      // successor.
+      if (id.equals(topics.ids().get(partition))) {
+        current.put(partition, offset);
+        Position position = new Position(id, offset.offset());
+        if (!position.equals(committed.get(partition))) {
+          sent.put(partition, position);
+          // A failure also fails the commit.
+          var _ = send(log.record(new Position.Key(Position.Kind.COMMITTED, partition), position));
+        }
+      }
+    });
     if (!topics.deletions.runWhileCountIs(
         deletionsAtStart, () -> super.sendOffsetsToTransaction(current, group))) {
       retire();

@@ -38,20 +38,18 @@ record Resumption(
     Map<TopicPartition, Move> moves = new HashMap<>();
     offsets
         .starts(ids.keySet())
-        .forEach(
-            (partition, start) -> {
-              Uuid id = requireNonNull(ids.get(partition));
-              long origin =
-                  settings.topicsFromLatest().contains(partition.topic())
-                      ? stored.offset(Position.Kind.ORIGIN, partition, id).orElse(0)
-                      : 0;
-              moves.put(
-                  partition,
-                  new Move(
-                      new Position(
-                          id, stored.counted(partition, id).orElse(Math.max(start, origin))),
-                      null));
-            });
+        .forEach((partition, start) -> {
+          Uuid id = requireNonNull(ids.get(partition));
+          long origin =
+              settings.topicsFromLatest().contains(partition.topic())
+                  ? stored.offset(Position.Kind.ORIGIN, partition, id).orElse(0)
+                  : 0;
+          moves.put(
+              partition,
+              new Move(
+                  new Position(id, stored.counted(partition, id).orElse(Math.max(start, origin))),
+                  null));
+        });
     return moves;
   }
 

@@ -61,11 +61,10 @@ public final class SharedInputsAssignor extends StreamsPartitionAssignor {
     Map<String, Assignment> trimmed = new HashMap<>();
     super.assign(metadata.withPartitions(standIns), group)
         .groupAssignment()
-        .forEach(
-            (member, given) ->
-                trimmed.put(
-                    member,
-                    trim(given, requireNonNull(members.get(member)), unshared, standIns.keySet())));
+        .forEach((member, given) ->
+            trimmed.put(
+                member,
+                trim(given, requireNonNull(members.get(member)), unshared, standIns.keySet())));
     return new GroupAssignment(trimmed);
   }
 

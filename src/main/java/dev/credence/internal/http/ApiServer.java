@@ -1,9 +1,12 @@
 package dev.credence.internal.http;
 
 import dev.credence.internal.client.ClusterProblem;
+import dev.credence.internal.dashboard.DashboardFiles;
 import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.input.EventKind;
+import dev.credence.internal.notify.Notifier;
 import dev.credence.internal.settings.Configuration;
+import dev.credence.internal.stores.StoreQueries;
 import dev.credence.internal.topology.CredenceTopology;
 import dev.credence.internal.topology.InputWarnings;
 import io.javalin.Javalin;
@@ -15,6 +18,7 @@ import io.javalin.util.JavalinBindException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.KafkaStreams;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,36 +41,40 @@ public final class ApiServer implements AutoCloseable {
       CredenceTopology credence,
       KafkaStreams streams,
       Admin admin,
-      GroupClients group) {
+      GroupClients group,
+      @Nullable Notifier notifier) {
     writer = new KafkaWriter(settings, instanceId);
     rejects = new RecentRejects(settings);
-    Router router = new Router(settings, credence.queries(streams));
+    StoreQueries queries = credence.queries(streams);
+    Router router = new Router(settings, queries);
     InputWarnings warnings = new InputWarnings(credence.activity(), settings.registry());
-    Monitoring monitoring = new Monitoring(streams, warnings, admin, group);
+    Monitoring monitoring =
+        new Monitoring(
+            streams,
+            warnings,
+            admin,
+            group,
+            new AlertGauges(queries, settings.partitions()),
+            notifier);
     server =
-        Javalin.create(
-            config -> {
-              config.startup.showJavalinBanner = false;
-              config.startup.showOldJavalinVersionWarning = false;
-              config.http.prefer405over404 = true;
-              config.http.compressionStrategy = CompressionStrategy.NONE;
-              // Jetty would otherwise swap a token for an earlier one that differs only in letter
-              // case.
-              config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
-              config.routes.before(new AccessCheck(settings.http())::check);
-              routeApi(
-                  config.routes,
-                  new Reads(settings, router),
-                  new Writes(settings, router, writer, monitoring.httpDecisions()),
-                  rejects);
-              config.routes.get(
-                  "/v1/warnings",
-                  context ->
-                      Json.reply(
-                          context, Json.bytes(Json.object().putPOJO("warnings", warnings.all()))));
-              routeOthers(config.routes, monitoring, router);
-              routeFailures(config.routes);
-            });
+        Javalin.create(config -> {
+          config.startup.showJavalinBanner = false;
+          config.startup.showOldJavalinVersionWarning = false;
+          config.http.prefer405over404 = true;
+          config.http.compressionStrategy = CompressionStrategy.NONE;
+          // Jetty would otherwise swap a token for an earlier one that differs only in letter
+          // case.
+          config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
+          config.routes.before(new AccessCheck(settings.http())::check);
+          routeApi(
+              config.routes,
+              new Reads(settings, router),
+              new Writes(settings, router, writer, monitoring.httpDecisions()),
+              rejects);
+
+          routeOthers(config.routes, monitoring, router);
+          routeFailures(config.routes);
+        });
     try {
       server.start(settings.http().host(), settings.http().port());
     } catch (JavalinBindException e) {
@@ -91,6 +99,7 @@ public final class ApiServer implements AutoCloseable {
     routes.delete("/v1/posteriors", writes::forget);
     routes.get("/v1/history", reads::history);
     routes.get("/v1/ranking", reads::ranking);
+    routes.get("/v1/overview", reads::overview);
     routes.get("/v1/keys", reads::keys);
     routes.get("/v1/alerts", reads::alerts);
     routes.get("/v1/model", reads::model);
@@ -98,23 +107,23 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private void routeOthers(RoutesConfig routes, Monitoring monitoring, Router router) {
+    routes.get("/v1/warnings", monitoring::warnings);
     routes.get("/health/live", monitoring::live);
     routes.get("/health/ready", monitoring::ready);
     routes.get("/metrics", monitoring::metrics);
-    routes.get("/openapi.json", context -> Assets.serve("openapi.json", context));
-    routes.get("/", context -> Assets.serve("index.html", context));
+    routes.get("/openapi.json", Assets::describeApi);
+    routes.get("/", context -> Assets.serve(DashboardFiles.PAGE, context));
     routes.get("/assets/{name}", context -> Assets.serve(context.pathParam("name"), context));
     routes.post(
         "/internal/{partition}/{question}",
-        bodies.to(
-            (body, context) -> {
-              context.header(INSTANCE_HEADER, "true");
-              int partition = Integer.parseInt(context.pathParam("partition"));
-              Json.reply(
-                  context,
-                  router.askHere(
-                      partition, PartitionQuery.valueOf(context.pathParam("question")), body));
-            }));
+        bodies.to((body, context) -> {
+          context.header(INSTANCE_HEADER, "true");
+          int partition = Integer.parseInt(context.pathParam("partition"));
+          Json.reply(
+              context,
+              router.askHere(
+                  partition, PartitionQuery.valueOf(context.pathParam("question")), body));
+        }));
   }
 
   private static void routeFailures(RoutesConfig routes) {

@@ -69,7 +69,7 @@ final class KafkaWriter implements AutoCloseable {
       producer.beginTransaction();
       for (Body body : bodies) {
         for (ProducerRecord<byte[], byte[]> record : body.records) {
-          Future<?> unused = producer.send(record); // A failure also fails the commit.
+          var _ = producer.send(record); // A failure also fails the commit.
         }
       }
       producer.commitTransaction();

@@ -3,6 +3,7 @@ package dev.credence.internal.http;
 import dev.credence.internal.client.Futures;
 import dev.credence.internal.group.GroupClients;
 import dev.credence.internal.group.Stalls;
+import dev.credence.internal.notify.Notifier;
 import dev.credence.internal.topology.Activity;
 import dev.credence.internal.topology.InputUse;
 import dev.credence.internal.topology.InputWarnings;
@@ -14,21 +15,40 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.streams.KafkaStreams;
+import org.jspecify.annotations.Nullable;
 
-/** Health and metrics. No metric has a label for each key, as there may be millions. */
+/**
+ * Health, warnings and metrics. Only alerts have a label for their key, as there may be millions of
+ * keys.
+ */
 final class Monitoring {
   private static final int BROKER_TIMEOUT_MILLIS = 900;
 
   private final KafkaStreams streams;
   private final Admin admin;
   private final Stalls stalls;
+  private final InputWarnings warnings;
+  private final AlertGauges alerts;
+  private final @Nullable Notifier notifier;
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  Monitoring(KafkaStreams streams, InputWarnings warnings, Admin admin, GroupClients group) {
+  Monitoring(
+      KafkaStreams streams,
+      InputWarnings warnings,
+      Admin admin,
+      GroupClients group,
+      AlertGauges alerts,
+      @Nullable Notifier notifier) {
+    this.warnings = warnings;
+    this.alerts = alerts;
+    this.notifier = notifier;
     Activity activity = warnings.activity();
     stalls = group.stalls();
     this.streams = streams;
@@ -81,6 +101,9 @@ final class Monitoring {
     Gauge.builder("credence.registry.waiting", () -> warnings.registryOutage().isPresent() ? 1 : 0)
         .description("1 while records wait for the schema registry")
         .register(registry);
+    Gauge.builder("credence.notify.waiting", () -> webhookOutage().isPresent() ? 1 : 0)
+        .description("1 while alerts wait for the webhook")
+        .register(registry);
     new JvmMemoryMetrics().bindTo(registry);
   }
 
@@ -94,16 +117,26 @@ final class Monitoring {
   private double lag() {
     return streams.metrics().entrySet().stream()
         .filter(metric -> metric.getKey().name().equals("records-lag"))
-        .filter(
-            metric ->
-                !metric.getKey().tags().getOrDefault("client-id", "").contains("restore-consumer"))
+        .filter(metric ->
+            !metric.getKey().tags().getOrDefault("client-id", "").contains("restore-consumer"))
         .mapToDouble(metric -> ((Number) metric.getValue().metricValue()).doubleValue())
         .filter(Double::isFinite)
         .sum();
   }
 
+  private Optional<String> webhookOutage() {
+    return Optional.ofNullable(notifier).flatMap(Notifier::outage);
+  }
+
+  void warnings(Context context) {
+    List<String> all = Stream.concat(webhookOutage().stream(), warnings.all().stream()).toList();
+    Json.reply(context, Json.bytes(Json.object().putPOJO("warnings", all)));
+  }
+
   void metrics(Context context) {
-    context.contentType("text/plain; version=0.0.4; charset=utf-8").result(registry.scrape());
+    context
+        .contentType("text/plain; version=0.0.4; charset=utf-8")
+        .result(registry.scrape() + alerts.scrape());
   }
 
   void live(Context context) {
@@ -123,16 +156,19 @@ final class Monitoring {
     }
     stalls
         .reason()
-        .ifPresent(
-            reason -> {
-              throw Problem.unavailable(reason);
-            });
+        .ifPresent(reason -> {
+          throw Problem.unavailable(reason);
+        });
     report(context, streams.state() == KafkaStreams.State.RUNNING);
   }
 
   private void report(Context context, boolean healthy) {
     if (!healthy) {
-      throw Problem.unavailable("the topology is " + streams.state());
+      throw Problem.unavailable(
+          switch (streams.state()) {
+            case CREATED, REBALANCING -> "the keys are being loaded or moved between instances";
+            default -> "Credence is stopping (" + streams.state() + ")";
+          });
     }
     Json.reply(context, Json.bytes(Json.object().put("status", "up")));
   }

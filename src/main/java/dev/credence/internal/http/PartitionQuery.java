@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.credence.internal.input.EventKind;
 import dev.credence.internal.input.RecordReader;
 import dev.credence.internal.output.JsonOutput;
+import dev.credence.internal.publish.NameFilter;
 import dev.credence.internal.settings.Durations;
 import dev.credence.internal.spelling.Times;
 import dev.credence.internal.stores.StoreQueries;
@@ -32,6 +33,7 @@ enum PartitionQuery {
   ALERTS,
   HISTORY,
   RANKING,
+  COURSES,
   POOL,
   CHECK_CHANGE;
 
@@ -44,11 +46,10 @@ enum PartitionQuery {
         yield JsonOutput.encode(
             posteriors
                 .get(key)
-                .orElseThrow(
-                    () ->
-                        new Problem(
-                            HttpStatus.NOT_FOUND,
-                            "there is no published posterior for the key " + BadInput.quote(key))));
+                .orElseThrow(() ->
+                    new Problem(
+                        HttpStatus.NOT_FOUND,
+                        "there is no published posterior for the key " + BadInput.quote(key))));
       }
       case HISTORY -> history(posteriors, Json.parse(argument));
       case DECISION ->
@@ -66,47 +67,54 @@ enum PartitionQuery {
       }
       case RANKING -> {
         JsonNode query = Json.parse(argument);
-        yield JsonOutput.encodeSnapshots(
+        yield JsonOutput.encodeList(
             posteriors.ranking(
                 partition,
-                query.path("prefix").asText(),
+                new NameFilter(query.path("prefix").asText(), query.path("search").asText()),
                 Ranking.valueOf(query.path("order").asText()),
                 query.path("limit").asInt()));
       }
+      case COURSES ->
+          JsonOutput.encodeList(
+              Json.parse(argument)
+                  .valueStream()
+                  .map(arm ->
+                      posteriors.course(arm.path("key").asText(), arm.path("arm").textValue()))
+                  .toList());
       case CHECK_CHANGE -> {
         posteriors.check((ArmChange) RecordReader.readOne(EventKind.OBSERVATIONS, argument));
         yield Json.bytes(Json.object());
       }
       case POOL -> posteriors.pool(new String(argument, UTF_8)).toBytes();
       case ALERTS ->
-          Json.bytes(
-              Json.tree(
-                  posteriors.firingAlerts(partition, MOST_ALERTS + 1).stream()
-                      .map(alert -> Json.parse(JsonOutput.encode(alert)))
-                      .toList()));
+          JsonOutput.encodeList(
+              posteriors.firingAlerts(
+                  partition,
+                  argument.length == 0 ? null : new String(argument, UTF_8),
+                  MOST_ALERTS + 1));
     };
   }
 
   private static byte[] history(StoreQueries posteriors, JsonNode given) {
+    boolean forChart = given.path("step").asText().equals("auto");
     HistoryQuery query =
         new HistoryQuery(
             given.path("key").asText(),
             given.path("arm").textValue(),
             time(given, "from"),
             time(given, "to"),
-            given.has("step") ? Durations.step(given.path("step").asText()) : null);
+            given.has("step") && !forChart ? Durations.step(given.path("step").asText()) : null);
     List<HistoryStep> steps =
         posteriors
-            .history(query)
-            .orElseThrow(
-                () ->
-                    new Problem(
-                        HttpStatus.NOT_FOUND,
-                        "there is no published history for the key "
-                            + BadInput.quote(query.key())
-                            + (query.arm() == null
-                                ? ""
-                                : " and the arm " + BadInput.quote(query.arm()))));
+            .history(query, forChart)
+            .orElseThrow(() ->
+                new Problem(
+                    HttpStatus.NOT_FOUND,
+                    "there is no published history for the key "
+                        + BadInput.quote(query.key())
+                        + (query.arm() == null
+                            ? ""
+                            : " and the arm " + BadInput.quote(query.arm()))));
     return JsonOutput.encodeHistory(steps);
   }
 

@@ -6,9 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.credence.internal.dashboard.ModelJson;
 import dev.credence.internal.learning.Pool;
-import dev.credence.internal.model.Model;
-import dev.credence.internal.model.Policy;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.message.Estimate;
 import dev.credence.message.Limits;
@@ -71,6 +70,29 @@ record Reads(Configuration settings, Router router) {
   }
 
   void ranking(Context context) {
+    ObjectNode reply = Json.object();
+    reply.putArray("snapshots").addAll(ranked(context));
+    Json.reply(context, Json.bytes(reply));
+  }
+
+  /**
+   * Only the arms that made the ranking are asked for their trends, which cost more than the
+   * ranking does.
+   */
+  void overview(Context context) {
+    List<JsonNode> snapshots = ranked(context);
+    List<JsonNode> courses = router.askOwnersOf(snapshots, PartitionQuery.COURSES);
+    ObjectNode reply = Json.object();
+    ArrayNode rows = reply.putArray("rows");
+    for (int i = 0; i < snapshots.size(); i++) {
+      rows.addObject()
+          .<ObjectNode>set("snapshot", snapshots.get(i))
+          .setAll((ObjectNode) courses.get(i));
+    }
+    Json.reply(context, Json.bytes(reply));
+  }
+
+  private List<JsonNode> ranked(Context context) {
     Ranking order =
         switch (requireNonNullElse(context.queryParam("order"), "")) {
           case "", "highest" -> Ranking.HIGHEST;
@@ -81,21 +103,18 @@ record Reads(Configuration settings, Router router) {
     ObjectNode query =
         Json.object()
             .put("prefix", requireNonNullElse(context.queryParam("prefix"), ""))
+            .put("search", requireNonNullElse(context.queryParam("search"), ""))
             .put("order", order.name())
             .put("limit", limit);
     Comparator<JsonNode> byScore =
         Comparator.comparingDouble(
             snapshot -> -order.score(interval(snapshot.path("credibleInterval"))));
     // Each partition's ties are in order already, and the sort is stable.
-    List<JsonNode> best =
-        router
-            .askAll(PartitionQuery.RANKING, Json.bytes(query))
-            .sorted(byScore.thenComparing(snapshot -> snapshot.path("key").asText()))
-            .limit(limit)
-            .toList();
-    ObjectNode reply = Json.object();
-    reply.putArray("snapshots").addAll(best);
-    Json.reply(context, Json.bytes(reply));
+    return router
+        .askAll(PartitionQuery.RANKING, Json.bytes(query))
+        .sorted(byScore.thenComparing(snapshot -> snapshot.path("key").asText()))
+        .limit(limit)
+        .toList();
   }
 
   private static Estimate.Interval interval(JsonNode json) {
@@ -114,9 +133,15 @@ record Reads(Configuration settings, Router router) {
   }
 
   void alerts(Context context) {
+    String key = requireNonNullElse(context.queryParam("key"), "");
+    Stream<JsonNode> firing =
+        key.isEmpty()
+            ? router.askAll(PartitionQuery.ALERTS, new byte[0])
+            : Json.parse(
+                    router.askOwnerOf(key(context), PartitionQuery.ALERTS, key.getBytes(UTF_8)))
+                .valueStream();
     List<JsonNode> alerts =
-        router
-            .askAll(PartitionQuery.ALERTS, new byte[0])
+        firing
             .sorted(
                 Comparator.comparing((JsonNode alert) -> Instant.parse(alert.path("time").asText()))
                     .reversed())
@@ -131,30 +156,8 @@ record Reads(Configuration settings, Router router) {
   }
 
   void model(Context context) {
-    Model model = settings.rules().modelFor(key(context));
-    ObjectNode reply =
-        Json.object()
-            .put("model", model.name())
-            .put("grid", model.grid().isContinuous() ? "auto" : "fixed");
-    if (model.policy() instanceof Policy.Arms arms) {
-      reply.put("goal", arms.goal().label());
-    }
-    reply.set("levels", Json.tree(model.levels()));
-    ArrayNode alerts = reply.putArray("alerts");
-    model
-        .alerts()
-        .forEach(
-            rule ->
-                alerts
-                    .addObject()
-                    .put("name", rule.name())
-                    .put(rule.above() ? "above" : "below", rule.limit())
-                    .put("confidence", rule.confidence()));
-    PoolJson.addTo(
-        reply,
-        model,
-        Pool.read(
-            router.askOwnerOf(key(context), PartitionQuery.POOL, key(context).getBytes(UTF_8))));
-    Json.reply(context, Json.bytes(reply));
+    String key = key(context);
+    Pool pool = Pool.read(router.askOwnerOf(key, PartitionQuery.POOL, key.getBytes(UTF_8)));
+    Json.reply(context, Json.bytes(ModelJson.of(settings.rules().modelFor(key), pool)));
   }
 }

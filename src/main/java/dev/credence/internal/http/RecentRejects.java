@@ -45,11 +45,10 @@ final class RecentRejects implements AutoCloseable {
       ArrayNode rejects = body.putArray("rejects");
       records.stream()
           .limit(SHOWN)
-          .forEach(
-              record ->
-                  rejects.add(
-                      ((ObjectNode) Json.parse(record.value()))
-                          .put("time", Instant.ofEpochMilli(record.timestamp()).toString())));
+          .forEach(record ->
+              rejects.add(
+                  ((ObjectNode) Json.parse(record.value()))
+                      .put("time", Instant.ofEpochMilli(record.timestamp()).toString())));
       reply = Json.bytes(body);
       staleAt = System.nanoTime() + FRESH_FOR.toNanos();
     }

@@ -1,5 +1,7 @@
 package dev.credence.internal.http;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.client.Futures;
@@ -11,8 +13,14 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
@@ -49,6 +57,25 @@ final class Router {
     return IntStream.range(0, partitions)
         .mapToObj(partition -> Json.parse(ask(partition, query, argument)))
         .flatMap(JsonNode::valueStream);
+  }
+
+  /**
+   * Asks each partition about its own of some items, which have a key. Returns an answer for each
+   * item, in their order.
+   */
+  List<JsonNode> askOwnersOf(List<JsonNode> items, PartitionQuery query) {
+    Function<JsonNode, Integer> partitionOf =
+        item -> posteriors.partitionOf(item.path("key").asText());
+    Map<Integer, Iterator<JsonNode>> answers = new HashMap<>();
+    items.stream()
+        .collect(Collectors.groupingBy(partitionOf))
+        .forEach((partition, own) ->
+            answers.put(
+                partition,
+                Json.parse(ask(partition, query, Json.bytes(Json.tree(own)))).elements()));
+    return items.stream()
+        .map(item -> requireNonNull(answers.get(partitionOf.apply(item))).next())
+        .toList();
   }
 
   byte[] askHere(int partition, PartitionQuery query, byte[] argument) {

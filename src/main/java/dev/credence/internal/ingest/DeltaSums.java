@@ -107,7 +107,7 @@ public final class DeltaSums {
     Change.Delta sum =
         sums.byStart == null
             ? start(key, arm, model)
-            : sums.byStart.computeIfAbsent(sums.lastStart, unused -> start(key, arm, model));
+            : sums.byStart.computeIfAbsent(sums.lastStart, _ -> start(key, arm, model));
     sums.last = sum;
     return sum;
   }

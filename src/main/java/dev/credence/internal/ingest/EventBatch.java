@@ -50,26 +50,21 @@ public final class EventBatch {
 
   /** Takes one event. If it throws {@link BadInput}, nothing has changed. */
   public void add(Event event, EventSource source, long now) {
-    if (event instanceof Observation observation) {
-      addObservation(observation, source, now);
-    } else if (event instanceof Retraction retraction) {
-      addRetraction(retraction.observation(), source, now);
-    } else if (event instanceof Reward reward) {
-      addReward(reward, source, now);
-    } else if (event instanceof Forget forget) {
-      addForget(forget, source, now);
-    } else if (event instanceof ArmChange change) {
-      changes.add(
-          new Change.Setting(
-              change.key(),
-              change.arm(),
-              ArmSettings.of(
-                  change,
-                  Math.max(0, EventTime.countedAt(timeOf(change.time(), source, now), now)))));
-    } else if (event instanceof Request request) {
-      requests.add(new PendingRequest(request, now, source.origin(), source.packedHeaders()));
-    } else {
-      throw new IllegalStateException("a batch has no place for " + event);
+    switch (event) {
+      case Observation observation -> addObservation(observation, source, now);
+      case Retraction(Observation taken) -> addRetraction(taken, source, now);
+      case Reward reward -> addReward(reward, source, now);
+      case Forget forget -> addForget(forget, source, now);
+      case ArmChange change ->
+          changes.add(
+              new Change.Setting(
+                  change.key(),
+                  change.arm(),
+                  ArmSettings.of(
+                      change,
+                      Math.max(0, EventTime.countedAt(timeOf(change.time(), source, now), now)))));
+      case Request request ->
+          requests.add(new PendingRequest(request, now, source.origin(), source.packedHeaders()));
     }
   }
 
@@ -132,10 +127,10 @@ public final class EventBatch {
 
   private Run lastRun(boolean withoutForgets) {
     unsummed++;
-    if (runs.isEmpty() || (withoutForgets && !runs.get(runs.size() - 1).forgets.isEmpty())) {
+    if (runs.isEmpty() || (withoutForgets && !runs.getLast().forgets.isEmpty())) {
       runs.add(new Run(new ArrayList<>(), new ArrayList<>()));
     }
-    return runs.get(runs.size() - 1);
+    return runs.getLast();
   }
 
   private long timeOf(@Nullable Instant stated, EventSource source, long now) {

@@ -26,11 +26,10 @@ final class ArmChangeReader {
   ArmChangeReader(Mapping mapping, MappedFields fields) {
     values = fields.values;
     object = Arrays.stream(fields.slotsOf(Field.SET)).findFirst().orElse(FieldValues.BARE);
-    SETTINGS.forEach(
-        setting ->
-            mapping
-                .sourcesIn(Field.SET, "/" + setting)
-                .forEach(source -> slots.put(setting, fields.slotOf(source))));
+    SETTINGS.forEach(setting ->
+        mapping
+            .sourcesIn(Field.SET, "/" + setting)
+            .forEach(source -> slots.put(setting, fields.slotOf(source))));
   }
 
   /**

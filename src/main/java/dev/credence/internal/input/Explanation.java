@@ -64,10 +64,8 @@ public record Explanation(
         .map(source -> source.replace(Place.EACH_ITEM, "/0"))
         .filter(source -> !present.contains(Place.pointer(source)))
         .distinct()
-        .map(
-            source ->
-                "there is no field %s; %s"
-                    .formatted(BadInput.quote(source), nearest(source, present)))
+        .map(source ->
+            "there is no field %s; %s".formatted(BadInput.quote(source), nearest(source, present)))
         .toList();
   }
 
@@ -86,14 +84,13 @@ public record Explanation(
             Comparator.comparingInt(distance)
                 .thenComparingInt(field -> Spelling.differingLetters(field, source)))
         .map(field -> "the nearest is " + BadInput.quote(asWritten(field)))
-        .orElseGet(
-            () ->
-                "the record has "
-                    + present.stream()
-                        .limit(MOST_FIELDS_LISTED)
-                        .map(field -> BadInput.quote(asWritten(field)))
-                        .collect(Collectors.joining(", "))
-                    + (present.size() > MOST_FIELDS_LISTED ? " and more" : ""));
+        .orElseGet(() ->
+            "the record has "
+                + present.stream()
+                    .limit(MOST_FIELDS_LISTED)
+                    .map(field -> BadInput.quote(asWritten(field)))
+                    .collect(Collectors.joining(", "))
+                + (present.size() > MOST_FIELDS_LISTED ? " and more" : ""));
   }
 
   private static String lastStep(String source) {

@@ -56,8 +56,7 @@ public final class RecordReader {
         STANDARD
             .get()
             .computeIfAbsent(
-                kind,
-                unused -> new RecordReader(List.of(Mapping.standard(kind)), TopicFormat.STANDARD));
+                kind, _ -> new RecordReader(List.of(Mapping.standard(kind)), TopicFormat.STANDARD));
     Reading reading = reader.read(null, value, name -> null);
     if (reading.fault != null) {
       throw reading.fault;

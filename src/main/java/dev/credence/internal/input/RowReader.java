@@ -94,9 +94,8 @@ final class RowReader implements MappingReader {
    */
   boolean lacksColumns() {
     return Stream.of(Field.KEY, Field.TRIAL_ID)
-            .anyMatch(
-                field ->
-                    anyColumn(field, slot -> !values.hasValue(slot) || values.text(slot).isEmpty()))
+            .anyMatch(field ->
+                anyColumn(field, slot -> !values.hasValue(slot) || values.text(slot).isEmpty()))
         || anyColumn(
             Field.TIME,
             slot ->
@@ -143,10 +142,9 @@ final class RowReader implements MappingReader {
                 Stream.of(Field.KEY, Field.OUTCOME)
                     .flatMap(field -> mapping.sources(field).stream()));
     return Stream.concat(named, read)
-        .filter(
-            source ->
-                values.kind(slotOf(source)) == FieldValues.Kind.ABSENT
-                    && (!Layout.isInItem(source) || values.size(list) > 0))
+        .filter(source ->
+            values.kind(slotOf(source)) == FieldValues.Kind.ABSENT
+                && (!Layout.isInItem(source) || values.size(list) > 0))
         .map(mapping.layout()::locate)
         .distinct()
         .toList();

@@ -75,13 +75,12 @@ public final class DelayCounts {
   private void regroup() {
     Map<Long, long[]> before = cohorts;
     cohorts = new TreeMap<>();
-    before.forEach(
-        (end, counts) -> {
-          long[] joined = cohort(end, counts.length);
-          for (int bin = 0; bin < counts.length; bin++) {
-            joined[bin] += counts[bin];
-          }
-        });
+    before.forEach((end, counts) -> {
+      long[] joined = cohort(end, counts.length);
+      for (int bin = 0; bin < counts.length; bin++) {
+        joined[bin] += counts[bin];
+      }
+    });
   }
 
   /**

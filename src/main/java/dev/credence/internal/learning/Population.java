@@ -26,8 +26,8 @@ record Population(double weight, double mean, double strength) {
   private static final double RAREST = 1e-13;
 
   Population {
-    mean = Math.max(RAREST, Math.min(1 - RAREST, mean));
-    strength = Math.max(WEAKEST, Math.min(STRONGEST, strength));
+    mean = Math.clamp(mean, RAREST, 1 - RAREST);
+    strength = Math.clamp(strength, WEAKEST, STRONGEST);
   }
 
   static Population withVariance(double weight, double mean, double variance) {

@@ -79,7 +79,7 @@ final class PopulationFit {
       for (Population before : attempt.prior.populations()) {
         populations.add(refit(attempt.members.get(populations.size()), before));
       }
-      double outliers = sum(attempt.members.get(attempt.members.size() - 1)) / (keys + 1);
+      double outliers = sum(attempt.members.getLast()) / (keys + 1);
       Attempt next = assign(new LearnedPrior(normalized(populations), outliers));
       boolean settled = Math.abs(next.logLikelihood - attempt.logLikelihood) < 0.02;
       attempt = next;
@@ -124,7 +124,7 @@ final class PopulationFit {
         Collections.max(
             populations, Comparator.comparingDouble(part -> part.weight() * spread(part)));
     double[] members = attempt.members.get(populations.indexOf(widest));
-    double[] outliers = attempt.members.get(attempt.members.size() - 1);
+    double[] outliers = attempt.members.getLast();
     List<Population> split = new ArrayList<>();
     for (int i = 0; i < populations.size(); i++) {
       if (i != populations.indexOf(widest)) {

@@ -30,9 +30,8 @@ final class PriorFit {
     }
     // A key's arms together weigh as one.
     Map<Counts, Double> arms = new LinkedHashMap<>();
-    sample.forEach(
-        (key, times) ->
-            key.forEach(arm -> arms.merge(arm, (double) times / key.size(), Double::sum)));
+    sample.forEach((key, times) ->
+        key.forEach(arm -> arms.merge(arm, (double) times / key.size(), Double::sum)));
     LearnedPrior whole = PopulationFit.of(arms);
     double edge = trialsOfOddBand(arms, keys, whole.strength());
     return edge == 0 ? whole : inBands(arms, keys, edge);
@@ -59,12 +58,11 @@ final class PriorFit {
   private static double trialsOfOddBand(Map<Counts, Double> arms, int keys, double strength) {
     NavigableMap<Double, Counts> countsByTrials = new TreeMap<>();
     Map<Double, Double> keysByTrials = new HashMap<>();
-    arms.forEach(
-        (arm, weight) -> {
-          countsByTrials.merge(
-              arm.trials(), arm.times(weight * Siblings.discount(arm, strength)), Counts::plus);
-          keysByTrials.merge(arm.trials(), weight, Double::sum);
-        });
+    arms.forEach((arm, weight) -> {
+      countsByTrials.merge(
+          arm.trials(), arm.times(weight * Siblings.discount(arm, strength)), Counts::plus);
+      keysByTrials.merge(arm.trials(), weight, Double::sum);
+    });
     Counts all = countsByTrials.values().stream().reduce(Counts.NONE, Counts::plus);
     double rate = all.successes() / all.trials();
     Counts sparse = Counts.NONE;

@@ -34,11 +34,9 @@ final class SpreadFit {
     List<Keys> withSiblings =
         sample.entrySet().stream()
             .filter(key -> key.getKey().size() > 1)
-            .map(
-                key ->
-                    new Keys(
-                        key.getValue(),
-                        new Siblings(prior, even, key.getKey()).spreadProbabilities()))
+            .map(key ->
+                new Keys(
+                    key.getValue(), new Siblings(prior, even, key.getKey()).spreadProbabilities()))
             .toList();
     // Each key weighs the spreads again by its own arms, so one key's worth of evidence is left
     // out.

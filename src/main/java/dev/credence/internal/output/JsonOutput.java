@@ -1,6 +1,7 @@
 package dev.credence.internal.output;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.credence.message.Alert;
 import dev.credence.message.ArmChange;
@@ -15,6 +16,7 @@ import dev.credence.message.Reject;
 import dev.credence.message.Retraction;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -67,8 +69,17 @@ public final class JsonOutput {
     return write(WHOLE, step);
   }
 
-  public static byte[] encodeSnapshots(List<Snapshot> snapshots) {
-    return write(WHOLE, snapshots);
+  public static byte[] encodeList(List<? extends Record> records) {
+    return write(WHOLE, records);
+  }
+
+  /** Returns a record, or a list of them, as a part for a larger document. */
+  public static JsonNode tree(Object records) {
+    try {
+      return JsonShapes.MAPPER.readTree(write(WHOLE, records));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Encodes a record that only a command prints. */

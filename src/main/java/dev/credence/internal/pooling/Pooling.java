@@ -137,10 +137,8 @@ public final class Pooling {
   public void advanceClock(long now, Progress progress, boolean wanted) {
     if (wanted
         || writers.entrySet().stream()
-            .anyMatch(
-                writer ->
-                    writer.getValue().hasRewards()
-                        || pools.named(writer.getKey()).delays() != null)) {
+            .anyMatch(writer ->
+                writer.getValue().hasRewards() || pools.named(writer.getKey()).delays() != null)) {
       clock.advance(now, progress);
     }
   }

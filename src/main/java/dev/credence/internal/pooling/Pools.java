@@ -30,7 +30,7 @@ public final class Pools {
   Pool named(String name) {
     return known.computeIfAbsent(
         name,
-        unused -> {
+        _ -> {
           byte[] row = keys.get(Section.POOLS.key(name));
           return row == null ? Pool.EMPTY : Pool.read(row);
         });

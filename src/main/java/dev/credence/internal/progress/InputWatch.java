@@ -89,7 +89,7 @@ final class InputWatch {
         // Every failure is retried, because without this thread no request would be answered
         // again.
         LOG.info("Cannot tell how far the inputs have been read; trying again", e);
-        Thread.sleep(LONGEST_PAUSE.toMillis());
+        Thread.sleep(LONGEST_PAUSE);
       }
     }
   }

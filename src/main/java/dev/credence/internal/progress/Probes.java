@@ -102,10 +102,9 @@ final class Probes {
     Map<TopicPartition, Long> ends = cluster.ends(Stage.READ);
     probes.stream()
         .filter(probe -> probe.stage == Stage.READ)
-        .forEach(
-            probe ->
-                probe.unread.replaceAll(
-                    (partition, end) -> Math.min(end, ends.getOrDefault(partition, 0L))));
+        .forEach(probe ->
+            probe.unread.replaceAll(
+                (partition, end) -> Math.min(end, ends.getOrDefault(partition, 0L))));
   }
 
   private void passOpenTransactions(long now) {
@@ -115,10 +114,9 @@ final class Probes {
             .toList();
     if (!impatient.isEmpty()) {
       Map<TopicPartition, Long> readable = cluster.readableInputEnds();
-      impatient.forEach(
-          probe ->
-              probe.unread.replaceAll(
-                  (partition, end) -> Math.min(end, readable.getOrDefault(partition, end))));
+      impatient.forEach(probe ->
+          probe.unread.replaceAll(
+              (partition, end) -> Math.min(end, readable.getOrDefault(partition, end))));
     }
   }
 

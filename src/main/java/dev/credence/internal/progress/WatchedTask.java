@@ -59,10 +59,8 @@ final class WatchedTask implements InputProgress.Task {
     watch.join(streamsConfig);
     joined.add(watch);
     return new Progress() {
-      /**
-       * The task keeps to one watermark until it passes it, as newer ones could stay ahead for
-       * ever.
-       */
+      // The task keeps to one watermark until it passes it, as newer ones could stay ahead for
+      // ever.
       private Watermarks.@Nullable Watermark awaited;
 
       private long reached;

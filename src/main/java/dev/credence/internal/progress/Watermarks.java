@@ -41,6 +41,6 @@ final class Watermarks {
   }
 
   private NavigableMap<Long, Watermark> of(Stage stage) {
-    return byStage.computeIfAbsent(stage, unused -> new TreeMap<>());
+    return byStage.computeIfAbsent(stage, _ -> new TreeMap<>());
   }
 }

@@ -22,6 +22,7 @@ import dev.credence.posterior.Posterior;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reports each change in an alert's state once, and keeps an index of those that are firing. */
 public final class Alerts {
@@ -216,10 +217,9 @@ public final class Alerts {
             new Counts(in.real(), in.real()));
   }
 
-  /** Returns alerts that are firing, each as it was when it fired. */
-  public static List<Alert> firing(Table table, int limit) {
-    return Section.scan(table, Section.FIRING.key(), null, limit).stream()
-        .map(Alerts::fromRow)
-        .toList();
+  /** Returns alerts that are firing, of one key or of all, each as it was when it fired. */
+  public static List<Alert> firing(Table table, @Nullable String key, int limit) {
+    byte[] prefix = key == null ? Section.FIRING.key() : Section.FIRING.key(key, "");
+    return Section.scan(table, prefix, null, limit).stream().map(Alerts::fromRow).toList();
   }
 }

@@ -21,11 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an arm's timeline into the steps that a query asks for. */
 public final class History {
-  /**
-   * A stretch of time with its counts. It is either a step of the timeline, or one of the length
-   * that was asked for.
-   */
-  private record Span(long start, long end, Step counts, boolean asKept) {}
+  /** A chart of about this many steps fills a screen. */
+  public static final int CHARTED_STEPS = 200;
+
+  private static final int TREND_STEPS = 32;
 
   private final PosteriorCache posteriorCache = new PosteriorCache(false);
 
@@ -34,23 +33,55 @@ public final class History {
    * they are taken.
    */
   public Stream<Supplier<HistoryStep>> of(KeyState state, HistoryQuery query) {
+    return armsOf(state, query).flatMap(arm -> of(state, arm, query));
+  }
+
+  /**
+   * The same, but each arm gets the length of step that suits a chart with at most about so many.
+   */
+  public Stream<Supplier<HistoryStep>> forChart(KeyState state, HistoryQuery query, int most) {
+    return armsOf(state, query)
+        .flatMap(arm -> forChart(state, arm, datedSpans(state, arm), query, most));
+  }
+
+  /** Returns an arm's recent past in a few steps. */
+  public List<HistoryStep> trend(KeyState state, ArmState arm) {
+    List<Span> kept = datedSpans(state, arm);
+    HistoryQuery recent =
+        new HistoryQuery(
+            state.key(), null, ChartSteps.startOfTrend(kept, state.clock()), null, null);
+    return forChart(state, arm, kept, recent, TREND_STEPS)
+        .map(Supplier::get)
+        .filter(step -> step.start() != null)
+        .toList();
+  }
+
+  private Stream<Supplier<HistoryStep>> forChart(
+      KeyState state, ArmState arm, List<Span> kept, HistoryQuery query, int most) {
+    List<Span> shown = kept.stream().filter(span -> overlaps(span, query)).toList();
+    return of(state, arm, query.withStep(ChartSteps.lengthFor(shown, most)));
+  }
+
+  private static Stream<ArmState> armsOf(KeyState state, HistoryQuery query) {
     return state.arms().stream()
-        .filter(arm -> query.arm() == null || arm.name().equals(query.arm()))
-        .flatMap(arm -> of(state, arm, query));
+        .filter(arm -> query.arm() == null || arm.name().equals(query.arm()));
+  }
+
+  private static List<Span> datedSpans(KeyState state, ArmState arm) {
+    return spans(state, arm, null).stream().filter(Span::isDated).toList();
   }
 
   private Stream<Supplier<HistoryStep>> of(KeyState state, ArmState arm, HistoryQuery query) {
     Beliefs.OfSteps beliefs = state.beliefs().ofSteps(arm);
     return spans(state, arm, query.step()).stream()
         .filter(span -> overlaps(span, query))
-        .map(
-            span ->
-                () ->
-                    describe(
-                        state,
-                        arm,
-                        span,
-                        beliefs.between(span.start, span.end, span.counts.counts())));
+        .map(span ->
+            () ->
+                describe(
+                    state,
+                    arm,
+                    span,
+                    beliefs.between(span.start(), span.end(), span.counts().counts())));
   }
 
   private static List<Span> spans(KeyState state, ArmState arm, @Nullable Duration step) {
@@ -83,11 +114,11 @@ public final class History {
         new Span(Resolution.OLDEST, Math.min(undated.time() + 1, firstStart), undated, true);
     if (firstStart == Resolution.OLDEST) {
       Span sum = spans.remove(0);
-      oldest = new Span(Resolution.OLDEST, sum.end, undated.plus(sum.counts), true);
+      oldest = new Span(Resolution.OLDEST, sum.end(), undated.plus(sum.counts()), true);
     }
     spans.add(0, oldest);
     if (spans.size() > 1) {
-      spans.set(1, startingNoEarlier(spans.get(1), oldest.end));
+      spans.set(1, startingNoEarlier(spans.get(1), oldest.end()));
     }
   }
 
@@ -96,11 +127,13 @@ public final class History {
    * across two, stays as it is.
    */
   private static Span widen(Span span, long length) {
-    if (span.start == Resolution.OLDEST) {
+    if (!span.isDated()) {
       return span;
     }
-    long start = span.start - Math.floorMod(span.start, length);
-    return span.end <= start + length ? new Span(start, start + length, span.counts, false) : span;
+    long start = span.start() - Math.floorMod(span.start(), length);
+    return span.end() <= start + length
+        ? new Span(start, start + length, span.counts(), false)
+        : span;
   }
 
   /** Adds a span, which either shares the last one's step or takes over where that ends. */
@@ -109,33 +142,34 @@ public final class History {
       spans.add(span);
       return;
     }
-    Span last = spans.remove(spans.size() - 1);
-    if (last.asKept == span.asKept && last.end == span.end) {
-      spans.add(new Span(last.start, last.end, last.counts.plus(span.counts), last.asKept));
+    Span last = spans.removeLast();
+    if (last.asKept() == span.asKept() && last.end() == span.end()) {
+      spans.add(
+          new Span(last.start(), last.end(), last.counts().plus(span.counts()), last.asKept()));
     } else {
-      long between = last.asKept ? last.end : Math.min(last.end, span.start);
-      spans.add(new Span(last.start, between, last.counts, last.asKept));
+      long between = last.asKept() ? last.end() : Math.min(last.end(), span.start());
+      spans.add(new Span(last.start(), between, last.counts(), last.asKept()));
       spans.add(startingNoEarlier(span, between));
     }
   }
 
   private static Span startingNoEarlier(Span span, long time) {
-    return new Span(Math.max(span.start, time), span.end, span.counts, span.asKept);
+    return new Span(Math.max(span.start(), time), span.end(), span.counts(), span.asKept());
   }
 
   private static boolean overlaps(Span span, HistoryQuery query) {
-    return (query.from() == null || Instant.ofEpochMilli(span.end).isAfter(query.from()))
-        && (query.to() == null || Instant.ofEpochMilli(span.start).isBefore(query.to()));
+    return (query.from() == null || Instant.ofEpochMilli(span.end()).isAfter(query.from()))
+        && (query.to() == null || Instant.ofEpochMilli(span.start()).isBefore(query.to()));
   }
 
   private HistoryStep describe(KeyState state, ArmState arm, Span span, Belief belief) {
-    Step counts = span.counts;
+    Step counts = span.counts();
     Estimate estimate = posteriorCache.of(state.model(), belief).estimate();
     return new HistoryStep(
         state.key(),
         ArmState.visible(arm.name()),
-        span.start == Resolution.OLDEST ? null : Instant.ofEpochMilli(span.start),
-        Instant.ofEpochMilli(span.end),
+        span.isDated() ? Instant.ofEpochMilli(span.start()) : null,
+        Instant.ofEpochMilli(span.end()),
         counts.successes(),
         counts.trials(),
         estimate.mean(),

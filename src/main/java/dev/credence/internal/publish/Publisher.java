@@ -75,12 +75,9 @@ public final class Publisher {
   public void rank(KeyState state) {
     state
         .arms()
-        .forEach(
-            arm ->
-                rank(
-                    state,
-                    arm,
-                    posteriorCache.of(state.model(), state.belief(arm.name())).estimate()));
+        .forEach(arm ->
+            rank(
+                state, arm, posteriorCache.of(state.model(), state.belief(arm.name())).estimate()));
   }
 
   private void rank(KeyState state, ArmState arm, @Nullable Estimate estimate) {

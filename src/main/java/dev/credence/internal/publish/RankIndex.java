@@ -1,5 +1,7 @@
 package dev.credence.internal.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.credence.internal.storage.Section;
 import dev.credence.message.Estimate;
 import dev.credence.message.Ranking;
@@ -111,12 +113,18 @@ public final class RankIndex {
           names, starts[one], starts[one + 1], names, starts[other], starts[other + 1]);
     }
 
+    /** Returns a key and its arm as one text, with a character between them that nobody types. */
+    private String text(int arm) {
+      return new String(names, starts[arm] + 1, starts[arm + 1] - starts[arm] - 1, UTF_8);
+    }
+
     long bytes() {
       return (long) BYTES_OF_AN_ARM * size + names.length;
     }
 
-    /** Returns the places of the best arms with a prefix, and the worst of them first. */
-    Queue<Integer> best(byte[] prefix, Ranking order, int limit) {
+    /** Returns the places of the best arms that pass a filter, and the worst of them first. */
+    Queue<Integer> best(NameFilter filter, Ranking order, int limit) {
+      byte[] prefix = Section.ARMS.key(filter.prefix());
       float[] own = scores[placeOf(order)];
       Comparator<Integer> worstFirst =
           Comparator.<Integer>comparingDouble(arm -> own[arm])
@@ -132,7 +140,8 @@ public final class RankIndex {
                 prefix,
                 0,
                 prefix.length)
-            && (own[arm] > toBeat || compareNames(arm, best.element()) < 0)) {
+            && (own[arm] > toBeat || compareNames(arm, best.element()) < 0)
+            && filter.finds(text(arm))) {
           best.add(arm);
           if (best.size() > limit) {
             best.remove();
@@ -198,13 +207,12 @@ public final class RankIndex {
     Arms before = arms;
     arms = new Arms();
     kept.stream()
-        .forEach(
-            arm ->
-                arms.put(
-                    before.name(arm),
-                    before.hashes[arm],
-                    before.scores[0][arm],
-                    before.scores[1][arm]));
+        .forEach(arm ->
+            arms.put(
+                before.name(arm),
+                before.hashes[arm],
+                before.scores[0][arm],
+                before.scores[1][arm]));
   }
 
   /**
@@ -230,11 +238,11 @@ public final class RankIndex {
   }
 
   /**
-   * Returns the best arms of the keys with a prefix, or nothing if one that was let go of could be
-   * among them.
+   * Returns the best arms that pass a filter, or nothing if one that was let go of could be among
+   * them.
    */
-  public synchronized Optional<List<Candidate>> best(String prefix, Ranking order, int limit) {
-    Queue<Integer> best = arms.best(Section.ARMS.key(prefix), order, limit);
+  public synchronized Optional<List<Candidate>> best(NameFilter filter, Ranking order, int limit) {
+    Queue<Integer> best = arms.best(filter, order, limit);
     float worst =
         best.size() < limit ? Float.NEGATIVE_INFINITY : arms.scores[placeOf(order)][best.element()];
     return worst < dropped[placeOf(order)]

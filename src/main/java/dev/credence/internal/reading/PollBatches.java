@@ -76,14 +76,13 @@ public final class PollBatches {
   public void add(ConsumerRecords<byte[], byte[]> polled, Set<TopicPartition> leftOut) {
     polled
         .nextOffsets()
-        .forEach(
-            (partition, next) -> {
-              if (!leftOut.contains(partition)) {
-                Gathered own = gathered.computeIfAbsent(partition, unused -> new Gathered(next));
-                own.next = next;
-                add(partition, polled.records(partition), own);
-              }
-            });
+        .forEach((partition, next) -> {
+          if (!leftOut.contains(partition)) {
+            Gathered own = gathered.computeIfAbsent(partition, _ -> new Gathered(next));
+            own.next = next;
+            add(partition, polled.records(partition), own);
+          }
+        });
   }
 
   private void add(
@@ -92,7 +91,7 @@ public final class PollBatches {
       return;
     }
     own.first = own.records == 0 ? records.get(0).offset() : own.first;
-    own.last = records.get(records.size() - 1).offset();
+    own.last = records.getLast().offset();
     own.records += records.size();
     TopicReader reader = readers.get(partition.topic());
     if (reader == null) {
@@ -125,12 +124,11 @@ public final class PollBatches {
    * Drops what has been gathered, and gives the offset at which each partition must be read again.
    */
   public void rewind(ObjLongConsumer<TopicPartition> seek) {
-    gathered.forEach(
-        (partition, own) -> {
-          if (own.records > 0) {
-            seek.accept(partition, own.first);
-          }
-        });
+    gathered.forEach((partition, own) -> {
+      if (own.records > 0) {
+        seek.accept(partition, own.first);
+      }
+    });
     clear();
   }
 
@@ -143,30 +141,29 @@ public final class PollBatches {
   public ConsumerRecords<byte[], byte[]> take(boolean moreIsWaiting) {
     Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> packed = new HashMap<>();
     Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
-    gathered.forEach(
-        (partition, own) -> {
-          if (own.digest != null) {
-            Poll poll =
-                new Poll(
-                    new Poll.Read(
-                        partition.topic(),
-                        own.records,
-                        own.digest,
-                        requireNonNull(readers.get(partition.topic()))::hasUsed),
-                    moreIsWaiting,
-                    null);
-            // Streams commits the offset of the first record that it has not processed.
-            own.kept.add(standIn(partition, own.first, System.currentTimeMillis(), poll));
-          }
-          if (own.records == 0 || own.next.offset() > own.last + 1) {
-            // It goes at the next offset, since the one before may be a record that has been
-            // counted. It has the earliest timestamp, so that it never waits behind another
-            // partition's records.
-            own.kept.add(standIn(partition, own.next.offset(), 0, new Poll(null, false, null)));
-          }
-          packed.put(partition, own.kept);
-          nextOffsets.put(partition, own.next);
-        });
+    gathered.forEach((partition, own) -> {
+      if (own.digest != null) {
+        Poll poll =
+            new Poll(
+                new Poll.Read(
+                    partition.topic(),
+                    own.records,
+                    own.digest,
+                    requireNonNull(readers.get(partition.topic()))::hasUsed),
+                moreIsWaiting,
+                null);
+        // Streams commits the offset of the first record that it has not processed.
+        own.kept.add(standIn(partition, own.first, System.currentTimeMillis(), poll));
+      }
+      if (own.records == 0 || own.next.offset() > own.last + 1) {
+        // It goes at the next offset, since the one before may be a record that has been
+        // counted. It has the earliest timestamp, so that it never waits behind another
+        // partition's records.
+        own.kept.add(standIn(partition, own.next.offset(), 0, new Poll(null, false, null)));
+      }
+      packed.put(partition, own.kept);
+      nextOffsets.put(partition, own.next);
+    });
     clear();
     return new ConsumerRecords<>(packed, nextOffsets);
   }

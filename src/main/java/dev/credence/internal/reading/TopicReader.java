@@ -27,13 +27,12 @@ public final class TopicReader {
     Map<String, TopicReader> readers = new HashMap<>();
     settings
         .mappingsByTopic()
-        .forEach(
-            (topic, mappings) ->
-                readers.put(
-                    topic,
-                    new TopicReader(
-                        new RecordReader(mappings, settings.formatOf(topic)),
-                        topic.equals(settings.topic(Topic.DECISIONS)))));
+        .forEach((topic, mappings) ->
+            readers.put(
+                topic,
+                new TopicReader(
+                    new RecordReader(mappings, settings.formatOf(topic)),
+                    topic.equals(settings.topic(Topic.DECISIONS)))));
     return readers;
   }
 

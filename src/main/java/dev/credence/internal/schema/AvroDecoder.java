@@ -155,11 +155,10 @@ final class AvroDecoder implements BinarySchema.Decoder {
     Map<@Nullable Place, Reader> readers = new HashMap<>();
     return () -> {
       values.putList(place, false);
-      forEachItem(
-          index -> {
-            readers.computeIfAbsent(place.item(index), item -> reader(items, item)).read();
-            values.endItem(place);
-          });
+      forEachItem(index -> {
+        readers.computeIfAbsent(place.item(index), item -> reader(items, item)).read();
+        values.endItem(place);
+      });
     };
   }
 
@@ -168,14 +167,11 @@ final class AvroDecoder implements BinarySchema.Decoder {
     return () ->
         values.putObject(
             place,
-            forEachItem(
-                index -> {
-                  int length = skipBytes(in.readLong());
-                  String name = new String(bytes, position - length, length, UTF_8);
-                  readers
-                      .computeIfAbsent(place.field(name), entry -> reader(entries, entry))
-                      .read();
-                }));
+            forEachItem(index -> {
+              int length = skipBytes(in.readLong());
+              String name = new String(bytes, position - length, length, UTF_8);
+              readers.computeIfAbsent(place.field(name), entry -> reader(entries, entry)).read();
+            }));
   }
 
   /** Reads the blocks of an array or a map, and returns how many items they had. */
@@ -260,11 +256,10 @@ final class AvroDecoder implements BinarySchema.Decoder {
       case UNION -> skip(schema.getTypes().get(in.readIndex()), depth);
       case ARRAY -> forEachItem(index -> skip(schema.getElementType(), depth + 1));
       case MAP ->
-          forEachItem(
-              index -> {
-                skipBytes(in.readLong());
-                skip(schema.getValueType(), depth + 1);
-              });
+          forEachItem(index -> {
+            skipBytes(in.readLong());
+            skip(schema.getValueType(), depth + 1);
+          });
       case STRING, BYTES -> skipBytes(in.readLong());
       case FIXED -> skipBytes(schema.getFixedSize());
       case INT, LONG, ENUM -> in.readLong();

@@ -27,12 +27,11 @@ final class JsonPointers {
             : node.isArray() && !node.isEmpty()
                 ? in(node.get(0), at + "/0", depth + 1)
                 : node.properties().stream()
-                    .flatMap(
-                        field ->
-                            in(
-                                field.getValue(),
-                                at + JsonPointer.empty().appendProperty(field.getKey()),
-                                depth + 1));
+                    .flatMap(field ->
+                        in(
+                            field.getValue(),
+                            at + JsonPointer.empty().appendProperty(field.getKey()),
+                            depth + 1));
     return Stream.concat(Stream.of(at), inside);
   }
 

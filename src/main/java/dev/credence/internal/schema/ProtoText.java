@@ -57,9 +57,8 @@ final class ProtoText {
             .addAllDependency(parsed.getImports());
     parsed
         .getPublicImports()
-        .forEach(
-            imported ->
-                file.addPublicDependency(file.getDependencyCount()).addDependency(imported));
+        .forEach(imported ->
+            file.addPublicDependency(file.getDependencyCount()).addDependency(imported));
     converter.addTypes(parsed.getTypes(), file::addMessageType, file::addEnumType);
     return file.build();
   }
@@ -76,12 +75,8 @@ final class ProtoText {
             EnumDescriptorProto.newBuilder().setName(symbols.getName());
         symbols
             .getConstants()
-            .forEach(
-                constant ->
-                    built
-                        .addValueBuilder()
-                        .setName(constant.getName())
-                        .setNumber(constant.getTag()));
+            .forEach(constant ->
+                built.addValueBuilder().setName(constant.getName()).setNumber(constant.getTag()));
         enums.accept(built.build());
       }
     }

@@ -175,12 +175,11 @@ final class ProtobufDecoder implements BinarySchema.Decoder {
           values.endItem(place);
         };
     Reader packed =
-        delimited(
-            () -> {
-              while (!in.isAtEnd()) {
-                item.read();
-              }
-            });
+        delimited(() -> {
+          while (!in.isAtEnd()) {
+            item.read();
+          }
+        });
     return new Mapped(
         field.getNumber(),
         () -> {
@@ -201,23 +200,21 @@ final class ProtobufDecoder implements BinarySchema.Decoder {
     Descriptor entry = field.getMessageType();
     Map<Place, Reader> readers = new HashMap<>();
     Reader reader =
-        delimited(
-            () -> {
-              int length = in.getBytesUntilLimit();
-              Object key =
-                  DynamicMessage.newBuilder(entry)
-                      .mergeFrom(bytes, start + in.getTotalBytesRead(), length)
-                      .getField(entry.findFieldByNumber(1));
-              Place own = place.field(key.toString());
-              if (own == null) {
-                in.skipRawBytes(length);
-              } else {
-                readers
-                    .computeIfAbsent(
-                        own, unused -> fields(List.of(single(entry.findFieldByNumber(2), own))))
-                    .read();
-              }
-            });
+        delimited(() -> {
+          int length = in.getBytesUntilLimit();
+          Object key =
+              DynamicMessage.newBuilder(entry)
+                  .mergeFrom(bytes, start + in.getTotalBytesRead(), length)
+                  .getField(entry.findFieldByNumber(1));
+          Place own = place.field(key.toString());
+          if (own == null) {
+            in.skipRawBytes(length);
+          } else {
+            readers
+                .computeIfAbsent(own, _ -> fields(List.of(single(entry.findFieldByNumber(2), own))))
+                .read();
+          }
+        });
     return new Mapped(
         field.getNumber(),
         () -> values.putObject(place, 0),

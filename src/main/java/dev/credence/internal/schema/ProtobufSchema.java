@@ -149,17 +149,16 @@ final class ProtobufSchema implements BinarySchema {
 
   private static Stream<String> pointers(Descriptor message, String at, int depth) {
     return message.getFields().stream()
-        .flatMap(
-            field -> {
-              String own = at + "/" + field.getName();
-              boolean hasInside =
-                  field.getJavaType() == FieldDescriptor.JavaType.MESSAGE && depth < DEEPEST_LISTED;
-              return Stream.concat(
-                  Stream.of(own),
-                  hasInside
-                      ? pointers(
-                          field.getMessageType(), field.isRepeated() ? own + "/0" : own, depth + 1)
-                      : Stream.empty());
-            });
+        .flatMap(field -> {
+          String own = at + "/" + field.getName();
+          boolean hasInside =
+              field.getJavaType() == FieldDescriptor.JavaType.MESSAGE && depth < DEEPEST_LISTED;
+          return Stream.concat(
+              Stream.of(own),
+              hasInside
+                  ? pointers(
+                      field.getMessageType(), field.isRepeated() ? own + "/0" : own, depth + 1)
+                  : Stream.empty());
+        });
   }
 }

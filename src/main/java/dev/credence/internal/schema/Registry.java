@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -48,20 +47,15 @@ public final class Registry {
             10,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            work -> {
-              Thread thread = new Thread(work, "credence-registry");
-              thread.setDaemon(true);
-              return thread;
-            });
+            Thread.ofPlatform().name("credence-registry").daemon().factory());
     fetchers.allowCoreThreadTimeOut(true);
     byId =
         Caffeine.newBuilder()
             .executor(fetchers)
             .maximumSize(MOST_REMEMBERED)
             .expireAfter(
-                Expiry.creating(
-                    (Integer id, Registered found) ->
-                        found.problem() == null ? ChronoUnit.CENTURIES.getDuration() : UNKNOWN_FOR))
+                Expiry.creating((Integer id, Registered found) ->
+                    found.problem() == null ? ChronoUnit.CENTURIES.getDuration() : UNKNOWN_FOR))
             .buildAsync(
                 (Integer id, Executor executor) -> fetch(id, executor, new CompletableFuture<>()));
   }
@@ -79,26 +73,23 @@ public final class Registry {
    */
   private CompletableFuture<Registered> fetch(
       int id, Executor executor, CompletableFuture<Registered> result) {
-    executor.execute(
-        () -> {
-          try {
-            finish(id, client.fetch(id), result);
-          } catch (IOException | InterruptedException e) {
-            failures.put(id, String.valueOf(e.getMessage()));
-            CompletableFuture.delayedExecutor(
-                    RETRY_AFTER.toMillis(), TimeUnit.MILLISECONDS, executor)
-                .execute(
-                    () -> {
-                      Future<?> unused = fetch(id, executor, result);
-                    });
-          } catch (RuntimeException | StackOverflowError | LinkageError e) {
-            // The parsers are not ours, and no schema may stop the stream.
-            finish(
-                id,
-                new Registered(null, "the schema with the id " + id + " cannot be read: " + e),
-                result);
-          }
-        });
+    executor.execute(() -> {
+      try {
+        finish(id, client.fetch(id), result);
+      } catch (IOException | InterruptedException e) {
+        failures.put(id, String.valueOf(e.getMessage()));
+        CompletableFuture.delayedExecutor(RETRY_AFTER.toMillis(), TimeUnit.MILLISECONDS, executor)
+            .execute(() -> {
+              var _ = fetch(id, executor, result);
+            });
+      } catch (RuntimeException | StackOverflowError | LinkageError e) {
+        // The parsers are not ours, and no schema may stop the stream.
+        finish(
+            id,
+            new Registered(null, "the schema with the id " + id + " cannot be read: " + e),
+            result);
+      }
+    });
     return result;
   }
 

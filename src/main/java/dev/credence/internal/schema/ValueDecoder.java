@@ -51,7 +51,7 @@ public final class ValueDecoder {
       if (decoders.size() > MOST_DECODERS) {
         decoders.clear();
       }
-      lastDecoder = decoders.computeIfAbsent(schema, unused -> schema.decoderFor(values));
+      lastDecoder = decoders.computeIfAbsent(schema, _ -> schema.decoderFor(values));
       lastSchema = schema;
     }
     lastDecoder.decode(value, bodyStart(value));

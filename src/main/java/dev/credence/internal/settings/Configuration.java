@@ -43,6 +43,7 @@ public record Configuration(
     Topics topics,
     Http http,
     @Nullable Registry registry,
+    @Nullable Webhook webhook,
     boolean requestsWait,
     List<Input> inputs,
     Rules rules) {
@@ -173,6 +174,11 @@ public record Configuration(
                 Map.Entry::getValue));
   }
 
+  /** Returns the consumer group that keeps the webhook's place in the alerts topic. */
+  public String webhookGroup() {
+    return name + "-notify";
+  }
+
   /** Returns the cluster's address, if one is set. */
   public Optional<String> bootstrapServers() {
     return Optional.ofNullable(kafka.get("bootstrap.servers"));
@@ -190,6 +196,7 @@ public record Configuration(
         topics,
         http,
         registry,
+        webhook,
         requestsWait,
         inputs,
         rules);
@@ -198,7 +205,17 @@ public record Configuration(
   /** Returns a copy that keeps its files in another folder. */
   public Configuration withDataDir(Path folder) {
     return new Configuration(
-        name, kafka, folder, partitions, topics, http, registry, requestsWait, inputs, rules);
+        name,
+        kafka,
+        folder,
+        partitions,
+        topics,
+        http,
+        registry,
+        webhook,
+        requestsWait,
+        inputs,
+        rules);
   }
 
   /** Returns a copy that serves HTTP on another port; 0 takes any free one. */
@@ -211,6 +228,7 @@ public record Configuration(
         topics,
         new Http(http.host, port, http.token, http.advertise),
         registry,
+        webhook,
         requestsWait,
         inputs,
         rules);

@@ -44,33 +44,29 @@ final class InputReader {
         throw item.bad("this input is listed twice, so its events would count twice");
       }
       if (inputs.stream()
-          .anyMatch(
-              other ->
-                  other.topic().equals(input.topic())
-                      && other.fromLatest() != input.fromLatest())) {
+          .anyMatch(other ->
+              other.topic().equals(input.topic()) && other.fromLatest() != input.fromLatest())) {
         throw item.get("from").bad("inputs that share a topic must have the same from");
       }
       if (list.items().stream()
-          .anyMatch(
-              other ->
-                  other.get("topic").optional(Setting::text).orElse("").equals(input.topic())
-                      && !schemaOf(other).equals(schemaOf(item)))) {
+          .anyMatch(other ->
+              other.get("topic").optional(Setting::text).orElse("").equals(input.topic())
+                  && !schemaOf(other).equals(schemaOf(item)))) {
         throw item.get("schema")
             .bad("inputs that share a topic must have the same schema and message");
       }
       inputs.add(input);
     }
     List<String> trialsArm = armOfTrials(inputs);
-    inputs.replaceAll(
-        input ->
-            input.mapping().kind() == EventKind.REWARDS
-                    && !input.mapping().fields().containsKey(Field.ARM)
-                ? new Input(
-                    input.topic(),
-                    input.fromLatest(),
-                    input.mapping().withTrialsArm(trialsArm),
-                    input.schema())
-                : input);
+    inputs.replaceAll(input ->
+        input.mapping().kind() == EventKind.REWARDS
+                && !input.mapping().fields().containsKey(Field.ARM)
+            ? new Input(
+                input.topic(),
+                input.fromLatest(),
+                input.mapping().withTrialsArm(trialsArm),
+                input.schema())
+            : input);
     for (EventKind kind : EventKind.values()) {
       String topic = requireNonNull(ownTopics.get(Topic.of(kind)));
       if (inputs.stream().noneMatch(input -> input.topic().equals(topic))) {
@@ -88,10 +84,9 @@ final class InputReader {
     List<List<String>> sources =
         inputs.stream()
             .map(Input::mapping)
-            .filter(
-                mapping ->
-                    mapping.kind() == EventKind.OBSERVATIONS
-                        && mapping.fields().containsKey(Field.TRIAL_ID))
+            .filter(mapping ->
+                mapping.kind() == EventKind.OBSERVATIONS
+                    && mapping.fields().containsKey(Field.TRIAL_ID))
             .map(mapping -> mapping.sources(Field.ARM))
             .distinct()
             .toList();
@@ -142,11 +137,10 @@ final class InputReader {
     EventKind kind =
         input
             .get("as")
-            .optional(
-                as ->
-                    EventKind.valueOf(
-                        Values.oneOf(as, "observations", "rewards", "requests")
-                            .toUpperCase(Locale.ROOT)))
+            .optional(as ->
+                EventKind.valueOf(
+                    Values.oneOf(as, "observations", "rewards", "requests")
+                        .toUpperCase(Locale.ROOT)))
             .orElse(ownKind);
     Map<Field, List<String>> fields = fields(input.get("fields"), kind);
     if (!topic.equals(ownTopics.get(Topic.OBSERVATIONS))) {
@@ -159,24 +153,23 @@ final class InputReader {
       fields.putIfAbsent(Field.RETRACT, List.of());
     }
     Mapping mapping =
-        input.check(
-            () ->
-                new Mapping(
-                    kind,
-                    where(input.get("where")),
-                    fields,
-                    input
-                        .get("key")
-                        .optional(key -> key.check(() -> Limits.checkKey(key.text())))
-                        .orElse(null),
-                    input.get("outcome").optional(Values::flag).orElse(null),
-                    new Outcomes(input.get("trueWhen").texts(), input.get("falseWhen").texts()),
-                    new Times(
-                        input.get("timeFormat").optional(Setting::text).orElse(null),
-                        input.get("timeZone").optional(Setting::text).orElse("UTC")),
-                    WholeNumbers.STANDARD,
-                    layout(input, kind, fields),
-                    List.of()));
+        input.check(() ->
+            new Mapping(
+                kind,
+                where(input.get("where")),
+                fields,
+                input
+                    .get("key")
+                    .optional(key -> key.check(() -> Limits.checkKey(key.text())))
+                    .orElse(null),
+                input.get("outcome").optional(Values::flag).orElse(null),
+                new Outcomes(input.get("trueWhen").texts(), input.get("falseWhen").texts()),
+                new Times(
+                    input.get("timeFormat").optional(Setting::text).orElse(null),
+                    input.get("timeZone").optional(Setting::text).orElse("UTC")),
+                WholeNumbers.STANDARD,
+                layout(input, kind, fields),
+                List.of()));
     return new Input(
         topic,
         input

@@ -78,17 +78,13 @@ public final class KafkaProperties {
         .entries()
         .forEach(
             (name, value) -> put(properties, name, String.join(",", value.texts()), value::bad));
-    environment.forEach(
-        (variable, value) -> {
-          if (variable.startsWith(VARIABLE_PREFIX)) {
-            String name =
-                variable
-                    .substring(VARIABLE_PREFIX.length())
-                    .toLowerCase(Locale.ROOT)
-                    .replace('_', '.');
-            put(properties, name, value, problem -> new BadSettings(variable + ": " + problem));
-          }
-        });
+    environment.forEach((variable, value) -> {
+      if (variable.startsWith(VARIABLE_PREFIX)) {
+        String name =
+            variable.substring(VARIABLE_PREFIX.length()).toLowerCase(Locale.ROOT).replace('_', '.');
+        put(properties, name, value, problem -> new BadSettings(variable + ": " + problem));
+      }
+    });
     return Map.copyOf(properties);
   }
 

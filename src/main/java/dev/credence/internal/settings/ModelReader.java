@@ -127,7 +127,7 @@ final class ModelReader {
         throw bound.bad(
             "the last level takes all higher rates; remove this, or add a level such as {name: high}");
       }
-      if (!levels.isEmpty() && upTo <= levels.get(levels.size() - 1).upTo()) {
+      if (!levels.isEmpty() && upTo <= levels.getLast().upTo()) {
         throw bound.bad("each level must reach higher than the one before it");
       }
       levels.add(new Level(names.get(levels.size()), upTo));

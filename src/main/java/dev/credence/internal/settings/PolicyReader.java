@@ -33,9 +33,8 @@ final class PolicyReader {
           new Policy.Arms(
               decisions
                   .get("goal")
-                  .optional(
-                      goal ->
-                          Goal.valueOf(Values.oneOf(goal, "max", "min").toUpperCase(Locale.ROOT)))
+                  .optional(goal ->
+                      Goal.valueOf(Values.oneOf(goal, "max", "min").toUpperCase(Locale.ROOT)))
                   .orElse(Goal.MAX),
               decisions.get("explore").optional(Values::probability).orElse(0.0),
               arms(decisions.get("arms")),

@@ -109,13 +109,12 @@ final class Setting {
   /** Refuses any name but these. */
   Setting allow(String... names) {
     entries()
-        .forEach(
-            (name, setting) -> {
-              if (!List.of(names).contains(name)) {
-                throw setting.bad(
-                    "there is no such setting; " + Suggestion.among(List.of(names), name));
-              }
-            });
+        .forEach((name, setting) -> {
+          if (!List.of(names).contains(name)) {
+            throw setting.bad(
+                "there is no such setting; " + Suggestion.among(List.of(names), name));
+          }
+        });
     return this;
   }
 

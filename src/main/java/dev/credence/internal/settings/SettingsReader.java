@@ -28,6 +28,7 @@ final class SettingsReader {
         "attribution",
         "http",
         "schemaRegistry",
+        "notify",
         "requests",
         "inputs",
         "models");
@@ -43,6 +44,7 @@ final class SettingsReader {
         topics,
         http(root.get("http")),
         root.get("schemaRegistry").optional(SettingsReader::registry).orElse(null),
+        root.get("notify").optional(Webhook::read).orElse(null),
         root.get("requests").allow("wait").get("wait").optional(Values::flag).orElse(true),
         InputReader.read(root.get("inputs"), topics.names(), rules),
         rules);

@@ -52,7 +52,7 @@ public final class SettingsTree {
 
   /** Returns the mapping with this name, which is added if it is not there. */
   public SettingsTree section(String name) {
-    return (SettingsTree) entries.computeIfAbsent(name, unused -> new SettingsTree());
+    return (SettingsTree) entries.computeIfAbsent(name, _ -> new SettingsTree());
   }
 
   /** Adds an empty mapping to the list with this name, and returns it. */

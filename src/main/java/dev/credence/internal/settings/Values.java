@@ -94,11 +94,10 @@ final class Values {
 
   static Duration duration(Setting setting) {
     return Durations.parse(setting.text())
-        .orElseThrow(
-            () ->
-                setting.bad(
-                    BadInput.quote(setting.text())
-                        + " is not a duration from 1ms to 100 years; write one like 500ms, 30s, 10m, 6h or 30d"));
+        .orElseThrow(() ->
+            setting.bad(
+                BadInput.quote(setting.text())
+                    + " is not a duration from 1ms to 100 years; write one like 500ms, 30s, 10m, 6h or 30d"));
   }
 
   /** Reads the name of each item of a list, and refuses one that is repeated. */

@@ -21,10 +21,12 @@ import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import dev.credence.message.Observation;
 import dev.credence.message.Ranking;
+import dev.credence.message.Reject;
 import dev.credence.message.Retraction;
 import dev.credence.message.Reward;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,10 +35,11 @@ import org.jspecify.annotations.Nullable;
 /** What the service would publish for a finite input, worked out in memory. */
 public final class Analysis {
   private final Rules rules;
-  private final Outputs outputs;
+
   private final long now;
   private final HeapStages stages;
   private long newestReward;
+  private @Nullable List<KeyState> keys;
 
   /**
    * Rows that have no times have only their order. Until a row has one, these stages judge alerts
@@ -45,11 +48,11 @@ public final class Analysis {
   private @Nullable HeapStages rowByRow;
 
   /** Starts with no evidence. What is not wanted is not kept, which saves time and memory. */
-  public Analysis(Rules rules, Detail detail, Outputs outputs, long now) {
+  public Analysis(Rules rules, Detail detail, Consumer<Reject> rejects, long now) {
     this.rules = rules;
-    this.outputs = outputs;
+
     this.now = now;
-    stages = new HeapStages(rules, detail, outputs::reject, now);
+    stages = new HeapStages(rules, detail, rejects, now);
     if (detail.unjudged() != null
         && rules.models().stream().anyMatch(model -> !model.alerts().isEmpty())) {
       rowByRow = new HeapStages(rules, detail, reportedAlready -> {}, now);
@@ -87,14 +90,22 @@ public final class Analysis {
     return !rules.modelFor(key).learnsPrior();
   }
 
+  /** Ends the input, and returns the keys in their order. */
+  public List<KeyState> keys() {
+    if (keys == null) {
+      keys = stages.finish(newestReward);
+    }
+    return keys;
+  }
+
   /**
    * Ends the input. It publishes the keys in their order, and the alerts in order of event time.
    */
-  public void publish() {
+  public void publish(Outputs outputs) {
     PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
     Publisher publisher =
         new Publisher(posteriorCache, new Decider(rules, posteriorCache), outputs, null);
-    stages.finish(newestReward).forEach(state -> publisher.publish(state, now));
+    keys().forEach(state -> publisher.publish(state, now));
     Stream<Alert> alerts =
         rowByRow == null
             ? stages.alerts().stream()
@@ -111,30 +122,27 @@ public final class Analysis {
    * Ends the input, and publishes only the snapshots, in some order. Each is worked out twice, as a
    * million would not fit in memory.
    */
-  public void publishRanked(Ranking order) {
+  public void publishRanked(Ranking order, Outputs outputs) {
     record Ranked(KeyState state, ArmState arm, double score) {}
     PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
-    stages.finish(newestReward).stream()
-        .flatMap(
-            state ->
-                state.arms().stream()
-                    .map(
-                        arm ->
-                            new Ranked(
-                                state,
-                                arm,
-                                order.score(
-                                    posteriorCache
-                                        .of(state.model(), state.belief(arm.name()))
-                                        .estimate()
-                                        .credibleInterval()))))
+    keys().stream()
+        .flatMap(state ->
+            state.arms().stream()
+                .map(arm ->
+                    new Ranked(
+                        state,
+                        arm,
+                        order.score(
+                            posteriorCache
+                                .of(state.model(), state.belief(arm.name()))
+                                .estimate()
+                                .credibleInterval()))))
         .sorted(Comparator.comparingDouble(each -> -each.score))
-        .forEachOrdered(
-            each ->
-                outputs.snapshot(
-                    each.state.key(),
-                    ArmState.visible(each.arm.name()),
-                    posteriorCache.snapshot(each.state, each.arm, Instant.ofEpochMilli(now))));
+        .forEachOrdered(each ->
+            outputs.snapshot(
+                each.state.key(),
+                ArmState.visible(each.arm.name()),
+                posteriorCache.snapshot(each.state, each.arm, Instant.ofEpochMilli(now))));
   }
 
   private static Alert atItsEventTime(Alert alert) {
@@ -155,11 +163,9 @@ public final class Analysis {
   /** Ends the input, and passes on every step in order of key, arm and time. */
   public void history(Consumer<HistoryStep> steps) {
     History history = new History();
-    stages
-        .finish(newestReward)
-        .forEach(
-            state ->
-                history.of(state, HistoryQuery.of(state.key())).map(Supplier::get).forEach(steps));
+    keys()
+        .forEach(state ->
+            history.of(state, HistoryQuery.of(state.key())).map(Supplier::get).forEach(steps));
   }
 
   /** Returns what the posterior of an arm that was published rests on. */

@@ -114,7 +114,7 @@ final class HeapStages {
 
   private Observer observerOf(Model model) {
     return observers.computeIfAbsent(
-        model.poolName(), unused -> new Observer(model, SAMPLED_ARMS, new DelayCounts()));
+        model.poolName(), _ -> new Observer(model, SAMPLED_ARMS, new DelayCounts()));
   }
 
   /**
@@ -132,14 +132,11 @@ final class HeapStages {
   private void reckon(List<KeyState> states, long epoch, long readTo) {
     long window = rules.attribution().window().toMillis();
     Map<String, Pool> pools = new HashMap<>();
-    observers.forEach(
-        (name, observer) ->
-            pools.put(
-                name,
-                Pool.fit(epoch, List.of(observer.lesson(readTo, window, KEPT_REWARDS)), window)));
-    states.forEach(
-        state ->
-            state.reckonWith(pools.getOrDefault(state.model().poolName(), Pool.EMPTY), readTo));
+    observers.forEach((name, observer) ->
+        pools.put(
+            name, Pool.fit(epoch, List.of(observer.lesson(readTo, window, KEPT_REWARDS)), window)));
+    states.forEach(state ->
+        state.reckonWith(pools.getOrDefault(state.model().poolName(), Pool.EMPTY), readTo));
   }
 
   KeyState key(String key) {

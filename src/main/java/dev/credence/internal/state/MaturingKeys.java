@@ -41,7 +41,7 @@ final class MaturingKeys {
     // Times are rounded up by a little of the wait, so that many keys share a row.
     long step = Long.highestOneBit(Math.max(FINEST_MILLIS, (time - now) / 16));
     long due = time + Math.floorMod(-time, step);
-    List<Entry> entries = unwritten.computeIfAbsent(due, unused -> new ArrayList<>());
+    List<Entry> entries = unwritten.computeIfAbsent(due, _ -> new ArrayList<>());
     entries.add(new Entry(state.key(), state.stamp()));
     if (entries.size() == KEYS_IN_A_ROW) {
       write(due, requireNonNull(unwritten.remove(due)));

@@ -7,13 +7,16 @@ import dev.credence.internal.decision.Decider;
 import dev.credence.internal.decision.Lineup;
 import dev.credence.internal.evidence.ArmSettings;
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.FiringAlert;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.pooling.Pools;
 import dev.credence.internal.publish.Alerts;
+import dev.credence.internal.publish.Course;
 import dev.credence.internal.publish.History;
+import dev.credence.internal.publish.NameFilter;
 import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.Alert;
@@ -69,10 +72,13 @@ public final class PublishedKeys {
   /** Returns a key's snapshots and choices, if it has any evidence. */
   public Optional<KeyPosteriors> posteriors(Table keys, String key) {
     KeyState state = load(keys, new Pools(keys), key);
-    if (state.size() == 0) {
-      return Optional.empty();
-    }
-    Instant time = Instant.ofEpochMilli(state.publishedAt());
+    return state.size() == 0
+        ? Optional.empty()
+        : Optional.of(posteriors(state, Instant.ofEpochMilli(state.publishedAt())));
+  }
+
+  /** Returns the snapshots and choices of a key that has evidence. */
+  public KeyPosteriors posteriors(KeyState state, Instant time) {
     List<Snapshot> snapshots = new ArrayList<>();
     int points = 0;
     for (ArmState arm : state.arms()) {
@@ -82,11 +88,10 @@ public final class PublishedKeys {
       snapshots.add(snapshot);
     }
     Weights weights = choices.weights(state, time);
-    return Optional.of(
-        weights == null
-            ? new KeyPosteriors(key, snapshots, List.of(), null, null)
-            : new KeyPosteriors(
-                key, snapshots, weights.choices(), weights.goal(), weights.winner()));
+    return weights == null
+        ? new KeyPosteriors(state.key(), snapshots, List.of(), null, null)
+        : new KeyPosteriors(
+            state.key(), snapshots, weights.choices(), weights.goal(), weights.winner());
   }
 
   /** Throws {@link BadInput} if the key, as it was published, would refuse a change. */
@@ -98,14 +103,20 @@ public final class PublishedKeys {
   /**
    * Returns the steps of a key's past, if the key or the named arm has any evidence. Too many are
    * refused.
+   *
+   * @param forChart whether each arm gets the step that suits a chart, in place of the query's
    */
-  public Optional<List<HistoryStep>> history(Table keys, HistoryQuery query) {
+  public Optional<List<HistoryStep>> history(Table keys, HistoryQuery query, boolean forChart) {
     KeyState state = load(keys, new Pools(keys), query.key());
     if (query.arm() == null ? state.size() == 0 : state.arm(query.arm()) == null) {
       return Optional.empty();
     }
     List<Supplier<HistoryStep>> steps =
-        new History().of(state, query).limit(MOST_STEPS + 1L).toList();
+        (forChart
+                ? new History().forChart(state, query, History.CHARTED_STEPS)
+                : new History().of(state, query))
+            .limit(MOST_STEPS + 1L)
+            .toList();
     if (steps.size() > MOST_STEPS) {
       throw new IllegalArgumentException(
           "this history has more than "
@@ -113,6 +124,16 @@ public final class PublishedKeys {
               + " steps; ask for one arm, a shorter range or a longer step");
     }
     return Optional.of(steps.stream().map(Supplier::get).toList());
+  }
+
+  /** Returns how an arm has been doing. One that has just been forgotten has nothing to show. */
+  public Course course(Table keys, String key, @Nullable String armName) {
+    KeyState state = load(keys, new Pools(keys), key);
+    ArmState arm = state.arm(ArmState.nameOf(armName));
+    return arm == null
+        ? new Course(List.of(), List.of())
+        : new Course(
+            arm.firing().stream().map(FiringAlert::name).toList(), new History().trend(state, arm));
   }
 
   /** Draws a decision, or throws {@link BadInput} if there is nothing to choose among. */
@@ -137,9 +158,9 @@ public final class PublishedKeys {
     return new Pools(keys).of(rules.modelFor(key));
   }
 
-  /** Returns the first arms in some order among the keys with a prefix, with no grids. */
+  /** Returns the first arms in some order among those that pass a filter, with no grids. */
   public List<Snapshot> ranking(
-      Table keys, RankIndex index, String prefix, Ranking order, int limit) {
+      Table keys, RankIndex index, NameFilter filter, Ranking order, int limit) {
     Pools pools = new Pools(keys);
     Queue<Snapshot> best = new PriorityQueue<>(order.comparator().reversed());
     BiConsumer<String, Predicate<String>> consider =
@@ -147,18 +168,16 @@ public final class PublishedKeys {
           KeyState state = load(keys, pools, key);
           state.arms().stream()
               .filter(arm -> isWanted.test(arm.name()))
-              .forEach(
-                  arm -> {
-                    best.add(
-                        withoutGrids.snapshot(
-                            state, arm, Instant.ofEpochMilli(state.publishedAt())));
-                    if (best.size() > limit) {
-                      best.remove();
-                    }
-                  });
+              .forEach(arm -> {
+                best.add(
+                    withoutGrids.snapshot(state, arm, Instant.ofEpochMilli(state.publishedAt())));
+                if (best.size() > limit) {
+                  best.remove();
+                }
+              });
         };
     Optional<List<RankIndex.Candidate>> candidates =
-        index.best(prefix, order, limit + SPARE_CANDIDATES);
+        index.best(filter, order, limit + SPARE_CANDIDATES);
     if (candidates.isPresent()) {
       candidates.get().stream()
           .collect(
@@ -167,10 +186,10 @@ public final class PublishedKeys {
                   Collectors.mapping(RankIndex.Candidate::arm, Collectors.toSet())))
           .forEach((key, arms) -> consider.accept(key, arms::contains));
     } else {
-      for (List<String> page = keys(keys, prefix, null, PAGE);
+      for (List<String> page = keys(keys, filter.prefix(), null, PAGE);
           !page.isEmpty();
-          page = keys(keys, prefix, page.get(page.size() - 1), PAGE)) {
-        page.forEach(key -> consider.accept(key, arm -> true));
+          page = keys(keys, filter.prefix(), page.getLast(), PAGE)) {
+        page.forEach(key -> consider.accept(key, arm -> filter.finds(key) || filter.finds(arm)));
       }
     }
     return best.stream().sorted(order.comparator()).toList();
@@ -183,8 +202,8 @@ public final class PublishedKeys {
     return new KeyStore(rules, keys).keys(prefix, after, limit);
   }
 
-  /** Returns alerts that are firing. */
-  public List<Alert> firingAlerts(Table keys, int limit) {
-    return Alerts.firing(keys, limit);
+  /** Returns alerts that are firing, of one key or of all. */
+  public List<Alert> firingAlerts(Table keys, @Nullable String key, int limit) {
+    return Alerts.firing(keys, key, limit);
   }
 }

@@ -20,7 +20,7 @@ public final class HeapTable implements Table {
 
   @Override
   public void put(byte[] key, byte @Nullable [] value) {
-    rows.compute(ByteBuffer.wrap(key), (unused, old) -> value == null ? null : new Row(key, value));
+    rows.compute(ByteBuffer.wrap(key), (_, old) -> value == null ? null : new Row(key, value));
   }
 
   @Override

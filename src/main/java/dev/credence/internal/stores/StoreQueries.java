@@ -3,6 +3,8 @@ package dev.credence.internal.stores;
 import dev.credence.internal.cluster.InternalTopic;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.learning.Pool;
+import dev.credence.internal.publish.Course;
+import dev.credence.internal.publish.NameFilter;
 import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.state.PublishedKeys;
@@ -57,8 +59,12 @@ public final class StoreQueries {
     return published.posteriors(table(partitionOf(key)), key);
   }
 
-  public Optional<List<HistoryStep>> history(HistoryQuery query) {
-    return published.history(table(partitionOf(query.key())), query);
+  public Optional<List<HistoryStep>> history(HistoryQuery query, boolean forChart) {
+    return published.history(table(partitionOf(query.key())), query, forChart);
+  }
+
+  public Course course(String key, @Nullable String arm) {
+    return published.course(table(partitionOf(key)), key, arm);
   }
 
   public Decision decide(Request request) {
@@ -69,7 +75,7 @@ public final class StoreQueries {
     return published.keys(table(partition), prefix, after, limit);
   }
 
-  public List<Snapshot> ranking(int partition, String prefix, Ranking order, int limit) {
+  public List<Snapshot> ranking(int partition, NameFilter filter, Ranking order, int limit) {
     if (limit < 1 || limit > MOST_RANKED) {
       throw new IllegalArgumentException(
           "limit must be from 1 to " + MOST_RANKED + ", but is " + limit);
@@ -80,7 +86,7 @@ public final class StoreQueries {
       throw new InvalidStateStoreException(
           "the ranking of partition " + partition + " is being loaded");
     }
-    return published.ranking(table, index, prefix, order, limit);
+    return published.ranking(table, index, filter, order, limit);
   }
 
   public void check(ArmChange change) {
@@ -91,8 +97,8 @@ public final class StoreQueries {
     return published.pool(table(partitionOf(key)), key);
   }
 
-  public List<Alert> firingAlerts(int partition, int limit) {
-    return published.firingAlerts(table(partition), limit);
+  public List<Alert> firingAlerts(int partition, @Nullable String key, int limit) {
+    return published.firingAlerts(table(partition), key, limit);
   }
 
   public int partitionOf(String key) {

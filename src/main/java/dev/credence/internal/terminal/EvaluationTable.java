@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.decision.Evaluation;
+import dev.credence.internal.output.Rates;
 import dev.credence.message.Estimate;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class EvaluationTable {
         results.stream()
             .sorted(
                 Comparator.comparing(Evaluation.Result::key, NaturalOrder.OF_NAMES)
-                    .thenComparing(row -> policies.indexOf(row.policy()))
+                    .thenComparingInt(row -> policies.indexOf(row.policy()))
                     .thenComparing(row -> requireNonNullElse(row.arm(), ""), NaturalOrder.OF_NAMES))
             .toList();
     new TextTable<Evaluation.Result>()

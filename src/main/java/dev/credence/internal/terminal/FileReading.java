@@ -51,7 +51,7 @@ public final class FileReading implements EventSink {
       Terminal terminal,
       ObjLongConsumer<Event> events)
       throws IOException {
-    read(file, format, skipBad, terminal, events, unused -> {});
+    read(file, format, skipBad, terminal, events, _ -> {});
   }
 
   /** Reads a log of decisions, and gives each one's probability just before its event. */

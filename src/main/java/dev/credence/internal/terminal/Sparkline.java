@@ -1,5 +1,6 @@
 package dev.credence.internal.terminal;
 
+import dev.credence.internal.output.Rates;
 import dev.credence.message.Estimate;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -44,19 +45,16 @@ record Sparkline(double from, double to, boolean logarithmic) {
    * auto grid's are unevenly apart.
    */
   String draw(List<Double> support, List<Double> probs) {
-    return draw(
-        rate ->
-            IntStream.range(0, support.size())
-                .mapToDouble(
-                    i -> {
-                      double start = (support.get(Math.max(0, i - 1)) + support.get(i)) / 2;
-                      double end =
-                          (support.get(Math.min(support.size() - 1, i + 1)) + support.get(i)) / 2;
-                      return rate >= end
-                          ? probs.get(i)
-                          : rate <= start ? 0 : probs.get(i) * (rate - start) / (end - start);
-                    })
-                .sum());
+    return draw(rate ->
+        IntStream.range(0, support.size())
+            .mapToDouble(i -> {
+              double start = (support.get(Math.max(0, i - 1)) + support.get(i)) / 2;
+              double end = (support.get(Math.min(support.size() - 1, i + 1)) + support.get(i)) / 2;
+              return rate >= end
+                  ? probs.get(i)
+                  : rate <= start ? 0 : probs.get(i) * (rate - start) / (end - start);
+            })
+            .sum());
   }
 
   /** Takes the probability that the rate is at most some value. */

@@ -112,7 +112,7 @@ public final class Resolution {
     long end = Long.MIN_VALUE;
     for (Step step : steps) {
       if (step.time() < end) {
-        merged.set(merged.size() - 1, merged.get(merged.size() - 1).plus(step));
+        merged.set(merged.size() - 1, merged.getLast().plus(step));
         continue;
       }
       // This follows the tiers in order, because asking for each step's end would cost several

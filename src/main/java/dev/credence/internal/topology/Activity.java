@@ -90,6 +90,6 @@ public final class Activity {
   }
 
   LongAdder rejects(String code) {
-    return rejects.computeIfAbsent(code, unused -> new LongAdder());
+    return rejects.computeIfAbsent(code, _ -> new LongAdder());
   }
 }

@@ -34,12 +34,8 @@ final class Host {
    */
   static boolean isTestDriver() {
     return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames.anyMatch(
-                    frame ->
-                        frame
-                            .getClassName()
-                            .equals("org.apache.kafka.streams.TopologyTestDriver")));
+        .walk(frames ->
+            frames.anyMatch(frame ->
+                frame.getClassName().equals("org.apache.kafka.streams.TopologyTestDriver")));
   }
 }

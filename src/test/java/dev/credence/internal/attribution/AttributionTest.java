@@ -194,9 +194,8 @@ class AttributionTest {
     rig.advance(Duration.ofDays(1)).advance(Duration.ofDays(1));
     assertThat(rig.rejects).isEmpty();
     assertThat(rig.tables)
-        .allSatisfy(
-            own ->
-                assertThat(Rig.rows(own.get(2))).as("only the queue's bounds remain").hasSize(1));
+        .allSatisfy(own ->
+            assertThat(Rig.rows(own.get(2))).as("only the queue's bounds remain").hasSize(1));
   }
 
   @Test

@@ -248,13 +248,8 @@ class AnalyzeTest {
     String rows =
         "time,key,outcome\n2026-03-01 10:00,k,0\n2020-03-01 10:20,k,1\n2020-03-01 10:14,k,0\n2020-03-01 10:29,k,0\n";
     assertThat(Cli.run(rows, "analyze", "-", "--step=15m").lines())
-        .map(
-            step ->
-                step.path("start").asText()
-                    + " "
-                    + step.path("successes")
-                    + "/"
-                    + step.path("trials"))
+        .map(step ->
+            step.path("start").asText() + " " + step.path("successes") + "/" + step.path("trials"))
         .containsExactly(
             "2020-03-01T10:00:00Z 0/1", "2020-03-01T10:15:00Z 1/2", "2026-03-01T10:00:00Z 0/1");
     assertThat(Cli.run(rows, "analyze", "-", "--print=history").lines())

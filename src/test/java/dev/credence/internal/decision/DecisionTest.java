@@ -160,10 +160,9 @@ class DecisionTest {
                 withAStrayArm("grid: auto", 75),
                 withAStrayArm("prior: uniform", 1),
                 withAStrayArm("grid: {from: 0, to: 1, points: 101}", 1)))
-        .allSatisfy(
-            choices ->
-                assertThat(choices.get(2))
-                    .matches(stray -> !stray.isNew() && stray.probability() > 0.85));
+        .allSatisfy(choices ->
+            assertThat(choices.get(2))
+                .matches(stray -> !stray.isNew() && stray.probability() > 0.85));
   }
 
   @Property(seed = "1", tries = 100)
@@ -198,7 +197,7 @@ class DecisionTest {
     assertThat(
             Collections.max(
                     requireNonNull(rig.weights.get("plant-a")).choices(),
-                    Comparator.comparing(Choice::probability))
+                    Comparator.comparingDouble(Choice::probability))
                 .choice())
         .isEqualTo(likeliest);
     assertThat(rig.alerts).extracting(Alert::key).contains("plant-b");

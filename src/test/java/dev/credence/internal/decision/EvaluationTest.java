@@ -42,10 +42,9 @@ class EvaluationTest {
   @Test
   void aLogThatCannotSupportAnAnswerSaysSo() {
     assertThat(evaluate("k;a;1;1\nk;b;0;1\n").subList(1, 4))
-        .allMatch(
-            result ->
-                !result.has("rate")
-                    && result.path("warning").asText().contains("every probability is 1"));
+        .allMatch(result ->
+            !result.has("rate")
+                && result.path("warning").asText().contains("every probability is 1"));
     assertThat(Cli.run("key,arm,outcome,probability\nk,a,1,0\n", "evaluate", "-").err())
         .contains("line 2", "above 0");
     assertThat(Cli.run("key,arm,outcome\nk,a,1\n", "evaluate", "-").err())
@@ -64,46 +63,41 @@ class EvaluationTest {
         IntStream.range(0, 150)
             .parallel()
             .boxed()
-            .flatMap(
-                seed -> {
-                  RandomGenerator random = new SplittableRandom(seed);
-                  Rig rig =
-                      new Rig(
-                          "snapshots: {grid: false}\nmodels: [{match: k, decisions: {arms: [0, 1, 2, 3], explore: "
-                              + explore
-                              + "}}]");
-                  Evaluation evaluation = new Evaluation();
-                  for (int batch = 0; batch < 25; batch++) {
-                    rig.decisions.clear();
-                    rig.send(
-                        Stream.generate(() -> Request.of("k").withId("r" + random.nextLong()))
-                            .limit(200)
-                            .toList());
-                    List<Observation> seen =
-                        rig.decisions.stream()
-                            .map(
-                                decision ->
-                                    Observation.of(
-                                            "k", random.nextDouble() < rates[decision.index()])
-                                        .withArm(decision.choice()))
-                            .toList();
-                    IntStream.range(0, seen.size())
-                        .forEach(
-                            i -> evaluation.add(seen.get(i), rig.decisions.get(i).probability()));
-                    rig.send(seen);
-                  }
-                  return evaluation.results().stream()
-                      .skip(1)
-                      .map(
-                          result -> {
-                            double truth =
-                                result.arm() == null
-                                    ? DoubleStream.of(rates).average().orElseThrow()
-                                    : rates[Integer.parseInt(result.arm())];
-                            return requireNonNull(result.low()) <= truth
-                                && truth <= requireNonNull(result.high());
-                          });
-                })
+            .flatMap(seed -> {
+              RandomGenerator random = new SplittableRandom(seed);
+              Rig rig =
+                  new Rig(
+                      "snapshots: {grid: false}\nmodels: [{match: k, decisions: {arms: [0, 1, 2, 3], explore: "
+                          + explore
+                          + "}}]");
+              Evaluation evaluation = new Evaluation();
+              for (int batch = 0; batch < 25; batch++) {
+                rig.decisions.clear();
+                rig.send(
+                    Stream.generate(() -> Request.of("k").withId("r" + random.nextLong()))
+                        .limit(200)
+                        .toList());
+                List<Observation> seen =
+                    rig.decisions.stream()
+                        .map(decision ->
+                            Observation.of("k", random.nextDouble() < rates[decision.index()])
+                                .withArm(decision.choice()))
+                        .toList();
+                IntStream.range(0, seen.size())
+                    .forEach(i -> evaluation.add(seen.get(i), rig.decisions.get(i).probability()));
+                rig.send(seen);
+              }
+              return evaluation.results().stream()
+                  .skip(1)
+                  .map(result -> {
+                    double truth =
+                        result.arm() == null
+                            ? DoubleStream.of(rates).average().orElseThrow()
+                            : rates[Integer.parseInt(result.arm())];
+                    return requireNonNull(result.low()) <= truth
+                        && truth <= requireNonNull(result.high());
+                  });
+            })
             .toList();
     double coverage = Collections.frequency(held, true) / (double) held.size();
     System.out.printf("evaluate, explore %s: %.1f%%%n", explore, 100 * coverage);

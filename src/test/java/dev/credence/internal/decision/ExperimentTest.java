@@ -77,10 +77,8 @@ class ExperimentTest {
             .publish();
     rig.send(
         IntStream.range(0, 100_000)
-            .mapToObj(
-                i ->
-                    new Request(
-                        "k", "r" + i, null, sticky ? "u" + i : null, false, 3, List.of("out")))
+            .mapToObj(i ->
+                new Request("k", "r" + i, null, sticky ? "u" + i : null, false, 3, List.of("out")))
             .toList());
     Map<List<String>, Integer> seen = new HashMap<>();
     Map<List<String>, Double> logged = new HashMap<>();
@@ -97,15 +95,14 @@ class ExperimentTest {
     assertThat(logged.keySet())
         .hasSizeGreaterThan(60)
         .allSatisfy(drawn -> assertThat(drawn).doesNotHaveDuplicates().doesNotContain("a4", "out"));
-    logged.forEach(
-        (drawn, probability) -> {
-          int before = requireNonNull(seen.get(drawn.subList(0, drawn.size() - 1)));
-          assertThat((double) requireNonNull(seen.get(drawn)))
-              .as("%s", drawn)
-              .isCloseTo(
-                  before * probability,
-                  within(4.5 * Math.sqrt(before * probability * (1 - probability))));
-        });
+    logged.forEach((drawn, probability) -> {
+      int before = requireNonNull(seen.get(drawn.subList(0, drawn.size() - 1)));
+      assertThat((double) requireNonNull(seen.get(drawn)))
+          .as("%s", drawn)
+          .isCloseTo(
+              before * probability,
+              within(4.5 * Math.sqrt(before * probability * (1 - probability))));
+    });
     assertThat(logged.get(List.of("a0"))).isEqualTo(0.1);
   }
 
@@ -141,9 +138,8 @@ class ExperimentTest {
 
     assertThat(rig.decisions)
         .singleElement()
-        .satisfies(
-            decision ->
-                assertThat(decision.slots()).containsExactly(new Decision.Slot("b", 1, 1, null)));
+        .satisfies(decision ->
+            assertThat(decision.slots()).containsExactly(new Decision.Slot("b", 1, 1, null)));
     assertThat(rig.rejects).extracting(Reject::reason).containsExactly("no-choices", "no-choices");
     assertThat(choices(rig))
         .extracting(Choice::choice, Choice::paused, Choice::probability, Choice::pBest)
@@ -195,11 +191,11 @@ class ExperimentTest {
       delimiter = '|',
       textBlock =
           """
-    arms: [{name: a, share: 0.6}, {name: b, share: 0.5}] | "b", the shares add up to more than 1
-    arms: [{name: a, payoff: 0}]                         | arms[0].payoff: payoff must be a positive
-    arms: [a, b], control: c                             | the control "c" is not one of
-    actions: [{name: x}], control: x                     | this is for arms
-    """)
+          arms: [{name: a, share: 0.6}, {name: b, share: 0.5}] | "b", the shares add up to more than 1
+          arms: [{name: a, payoff: 0}]                         | arms[0].payoff: payoff must be a positive
+          arms: [a, b], control: c                             | the control "c" is not one of
+          actions: [{name: x}], control: x                     | this is for arms
+          """)
   void settingsThatCannotBeAreRefusedByName(String decisions, String message) {
     assertThatThrownBy(() -> rig(decisions)).hasMessageContaining(message);
   }
@@ -223,18 +219,17 @@ class ExperimentTest {
             Observation.of("k", false).withArm("a"),
             "fields: {set: a/b}",
             ArmChange.of("k", "a").withPayoff(3))
-        .forEach(
-            (mapping, expected) -> {
-              RecordReader reader =
-                  new RecordReader(
-                      requireNonNull(
-                          Configuration.parse("inputs: [{topic: t, " + mapping + "}]")
-                              .mappingsByTopic()
-                              .get("t")),
-                      TopicFormat.STANDARD);
+        .forEach((mapping, expected) -> {
+          RecordReader reader =
+              new RecordReader(
+                  requireNonNull(
+                      Configuration.parse("inputs: [{topic: t, " + mapping + "}]")
+                          .mappingsByTopic()
+                          .get("t")),
+                  TopicFormat.STANDARD);
 
-              assertThat(reader.read(null, value, name -> null).events()).containsExactly(expected);
-            });
+          assertThat(reader.read(null, value, name -> null).events()).containsExactly(expected);
+        });
   }
 
   @Test
@@ -285,37 +280,31 @@ class ExperimentTest {
     List<double[]> runs =
         IntStream.range(0, 600)
             .parallel()
-            .mapToObj(
-                seed -> {
-                  Study study = new Study(seed);
-                  double[] rates =
-                      DoubleStream.generate(() -> study.beta(0.03, 800))
-                          .limit(2 + seed % 4)
-                          .toArray();
-                  Rig rig = new Rig("snapshots: {grid: false}");
-                  rig.send(
-                          IntStream.range(0, rates.length)
-                              .mapToObj(arm -> ArmChange.of("k", String.valueOf(arm)))
-                              .toList())
-                      .publish();
-                  int decisions = 0;
-                  for (; requireNonNull(rig.weights.get("k")).winner() == null; decisions += 1000) {
-                    for (Choice arm : choices(rig)) {
-                      study.count(
-                          "k",
-                          arm.choice(),
-                          rates[Integer.parseInt(arm.choice())],
-                          (int) (1000 * arm.probability() + study.random.nextDouble()));
-                    }
-                    rig.send(study.events).publish();
-                    study.events.clear();
-                  }
-                  double won =
-                      rates[Integer.parseInt(requireNonNull(rig.weights.get("k")).winner())];
-                  return new double[] {
-                    DoubleStream.of(rates).max().orElseThrow() / won - 1, decisions
-                  };
-                })
+            .mapToObj(seed -> {
+              Study study = new Study(seed);
+              double[] rates =
+                  DoubleStream.generate(() -> study.beta(0.03, 800)).limit(2 + seed % 4).toArray();
+              Rig rig = new Rig("snapshots: {grid: false}");
+              rig.send(
+                      IntStream.range(0, rates.length)
+                          .mapToObj(arm -> ArmChange.of("k", String.valueOf(arm)))
+                          .toList())
+                  .publish();
+              int decisions = 0;
+              for (; requireNonNull(rig.weights.get("k")).winner() == null; decisions += 1000) {
+                for (Choice arm : choices(rig)) {
+                  study.count(
+                      "k",
+                      arm.choice(),
+                      rates[Integer.parseInt(arm.choice())],
+                      (int) (1000 * arm.probability() + study.random.nextDouble()));
+                }
+                rig.send(study.events).publish();
+                study.events.clear();
+              }
+              double won = rates[Integer.parseInt(requireNonNull(rig.weights.get("k")).winner())];
+              return new double[] {DoubleStream.of(rates).max().orElseThrow() / won - 1, decisions};
+            })
             .toList();
     double loss = runs.stream().mapToDouble(run -> run[0]).average().orElseThrow();
     double[] taken = runs.stream().mapToDouble(run -> run[1]).sorted().toArray();
@@ -335,14 +324,13 @@ class ExperimentTest {
     Rig rig = new Rig("");
     rig.fromDecisions = true;
     Stream.of(events.split(" "))
-        .forEach(
-            event ->
-                rig.send(
-                        event.startsWith("!")
-                            ? new Reward(
-                                "1", null, event.length() > 1 ? event.substring(1) : null, null)
-                            : Observation.of("k", false).withArm(event).withTrialId("1"))
-                    .publish());
+        .forEach(event ->
+            rig.send(
+                    event.startsWith("!")
+                        ? new Reward(
+                            "1", null, event.length() > 1 ? event.substring(1) : null, null)
+                        : Observation.of("k", false).withArm(event).withTrialId("1"))
+                .publish());
     assertThat(
             rig.snapshots.values().stream().filter(arm -> arm.successes() == 1).map(Snapshot::arm))
         .containsExactly(credited.split(" "));

@@ -115,14 +115,13 @@ public class JsonScannerTest {
     Runnable addSlots =
         () ->
             IntStream.range(0, values.sources.size())
-                .forEach(
-                    slot ->
-                        all.add(
-                            List.of(
-                                values.kind(slot),
-                                values.text(slot),
-                                values.size(slot),
-                                timeIn(values, slot))));
+                .forEach(slot ->
+                    all.add(
+                        List.of(
+                            values.kind(slot),
+                            values.text(slot),
+                            values.size(slot),
+                            timeIn(values, slot))));
     addSlots.run();
     int list = values.sources.indexOf("a");
     for (int item = 0;

@@ -64,12 +64,11 @@ class RecipesTest {
             .toList();
     assertThat(recipes)
         .hasSize(5)
-        .allSatisfy(
-            recipe ->
-                assertThat(
-                        explain(recipe.group(1), recipe.group(2)).events().stream()
-                            .map(event -> "→ " + Rig.json(event)))
-                    .containsExactlyElementsOf(recipe.group(3).lines().toList()));
+        .allSatisfy(recipe ->
+            assertThat(
+                    explain(recipe.group(1), recipe.group(2)).events().stream()
+                        .map(event -> "→ " + Rig.json(event)))
+                .containsExactlyElementsOf(recipe.group(3).lines().toList()));
   }
 
   @Test
@@ -105,12 +104,11 @@ class RecipesTest {
                 change("u", null, row("north", true)),
                 change("d", "{'id':7}", null),
                 change("d", "{'id':7,'plant':'','line':'','bad':false}", null)))
-        .allSatisfy(
-            found -> {
-              assertThat(found.rejected()).isTrue();
-              assertThat(found.events()).isEmpty();
-              assertThat(found.problem()).contains("REPLICA IDENTITY FULL");
-            });
+        .allSatisfy(found -> {
+          assertThat(found.rejected()).isTrue();
+          assertThat(found.events()).isEmpty();
+          assertThat(found.problem()).contains("REPLICA IDENTITY FULL");
+        });
     assertThat(explain(PARTS, row("north", true)).problem()).contains("leave envelope out");
   }
 

@@ -123,13 +123,12 @@ class RecordReaderTest {
             "'",
             ",");
     List<byte[]> values =
-        Stream.generate(
-                () ->
-                    bytes(
-                        random
-                            .ints(random.nextInt(3), 0, pieces.size())
-                            .mapToObj(pieces::get)
-                            .collect(Collectors.joining())))
+        Stream.generate(() ->
+                bytes(
+                    random
+                        .ints(random.nextInt(3), 0, pieces.size())
+                        .mapToObj(pieces::get)
+                        .collect(Collectors.joining())))
             .limit(8)
             .toList();
     assertThat(read(values))
@@ -204,9 +203,8 @@ class RecordReaderTest {
     "explian,explain"
   })
   void aNearMissOfARequestsFieldIsRefused(String given, String meant) {
-    assertThatThrownBy(
-            () ->
-                RecordReader.readOne(EventKind.REQUESTS, bytes("{'key':'k','" + given + "':'x'}")))
+    assertThatThrownBy(() ->
+            RecordReader.readOne(EventKind.REQUESTS, bytes("{'key':'k','" + given + "':'x'}")))
         .hasMessage("a request has no field \"%s\"; did you mean %s?", given, meant);
   }
 

@@ -21,12 +21,11 @@ class CoverageTest {
     double coverage =
         IntStream.range(0, runs)
             .parallel()
-            .mapToDouble(
-                seed -> {
-                  Study study = new Study(seed);
-                  simulation.accept(study);
-                  return study.coverage(settings);
-                })
+            .mapToDouble(seed -> {
+              Study study = new Study(seed);
+              simulation.accept(study);
+              return study.coverage(settings);
+            })
             .average()
             .orElseThrow();
     System.out.printf("coverage, %s: %.1f%%%n", what, 100 * coverage);

@@ -209,16 +209,9 @@ class DelaysTest {
     Random random = new Random(seed);
     Study study = new Study(seed);
     IntStream.range(0, 5)
-        .forEach(
-            key ->
-                study.show(
-                    "k" + key,
-                    0.3,
-                    400,
-                    ago(300),
-                    ago(200),
-                    CoverageTest.delays("two-humped"),
-                    NOW));
+        .forEach(key ->
+            study.show(
+                "k" + key, 0.3, 400, ago(300), ago(200), CoverageTest.delays("two-humped"), NOW));
     long rewards = study.events.stream().filter(Reward.class::isInstance).count();
     Collections.shuffle(study.events, random);
     Rig rig = new Rig("", 1 + random.nextInt(4));
@@ -230,12 +223,11 @@ class DelaysTest {
       }
     }
     assertThat(rig.learn().pools("k0"))
-        .allSatisfy(
-            pool -> {
-              assertThat(pool.rewards()).isEqualTo(rewards);
-              assertThat(requireNonNull(pool.delays()).shareAt(10 * 60_000))
-                  .isCloseTo(0.5, within(0.08));
-            });
+        .allSatisfy(pool -> {
+          assertThat(pool.rewards()).isEqualTo(rewards);
+          assertThat(requireNonNull(pool.delays()).shareAt(10 * 60_000))
+              .isCloseTo(0.5, within(0.08));
+        });
   }
 
   @Test
@@ -253,12 +245,11 @@ class DelaysTest {
   void keysWhoseOutcomesComeWithTheirTrialsNeitherWaitNorChangeTheDelays() {
     Study study = clicks();
     IntStream.range(0, 10_000)
-        .forEach(
-            part ->
-                study.events.add(
-                    Observation.of("line", part % 10 < 3)
-                        .withTrialId("p" + part)
-                        .withTime(ago(part / 1000.0))));
+        .forEach(part ->
+            study.events.add(
+                Observation.of("line", part % 10 < 3)
+                    .withTrialId("p" + part)
+                    .withTime(ago(part / 1000.0))));
     Rig rig = study.analyze("");
     assertThat(rig.latest("young").estimate().mean()).isCloseTo(0.2, within(0.025));
     assertThat(rig.latest("line").estimate().mean()).isCloseTo(0.3, within(0.001));

@@ -92,9 +92,8 @@ class LearnedPriorTest {
   void itIsRightAtThreePerMillion() {
     Study study = new Study(1);
     IntStream.range(0, 100)
-        .forEach(
-            line ->
-                study.events.add(Observation.counted("line" + line, 20 + line % 21, 10_000_000)));
+        .forEach(line ->
+            study.events.add(Observation.counted("line" + line, 20 + line % 21, 10_000_000)));
     study.events.add(Observation.counted("thin", 0, 10));
     assertThat(mean(study.analyze(LEARNED), "thin")).isCloseTo(3e-6, within(2e-7));
   }
@@ -214,11 +213,10 @@ class LearnedPriorTest {
     }
     assertThat(Set.copyOf(rig.learn().pools("line1")))
         .singleElement()
-        .satisfies(
-            pool -> {
-              assertThat(pool.keys()).isEqualTo(200);
-              assertThat(pool.prior().strength()).isCloseTo(expected, within(1e-6 * expected));
-            });
+        .satisfies(pool -> {
+          assertThat(pool.keys()).isEqualTo(200);
+          assertThat(pool.prior().strength()).isCloseTo(expected, within(1e-6 * expected));
+        });
   }
 
   @Test
@@ -233,10 +231,8 @@ class LearnedPriorTest {
     }
     assertThat(tallies)
         .singleElement()
-        .satisfies(
-            tally ->
-                assertThat(tally.values().stream().mapToInt(Integer::intValue).sum())
-                    .isEqualTo(800));
+        .satisfies(tally ->
+            assertThat(tally.values().stream().mapToInt(Integer::intValue).sum()).isEqualTo(800));
   }
 
   @Property(tries = 150, seed = "1")

@@ -75,11 +75,10 @@ class PacingTest {
     for (int look = 0; look <= 5; look++) {
       now += 100;
       Stream.of(pacing, impatient)
-          .forEach(
-              each -> {
-                each.sawRequest();
-                each.sawUnreadInput();
-              });
+          .forEach(each -> {
+            each.sawRequest();
+            each.sawUnreadInput();
+          });
       assertThat(pacing.commitDelay(true).isPresent()).isEqualTo(look < 5);
     }
     assertThat(impatient.commitDelay(true)).hasValue(300);

@@ -62,15 +62,8 @@ class EventTimeAlertsTest {
 
   private static List<String> changes(Rig rig) {
     return rig.alerts.stream()
-        .map(
-            alert ->
-                alert.alert()
-                    + " "
-                    + alert.state()
-                    + " "
-                    + alert.eventTime()
-                    + " "
-                    + alert.trials())
+        .map(alert ->
+            alert.alert() + " " + alert.state() + " " + alert.eventTime() + " " + alert.trials())
         .toList();
   }
 
@@ -92,9 +85,9 @@ class EventTimeAlertsTest {
 
     Rig file = new Rig(yaml);
     Analysis analysis =
-        new Analysis(Configuration.parse(yaml).rules(), Detail.ALERTS, file, file.now);
+        new Analysis(Configuration.parse(yaml).rules(), Detail.ALERTS, file::reject, file.now);
     rows.forEach(row -> analysis.add(row, file));
-    analysis.publish();
+    analysis.publish(file);
 
     Rig backlog = new Rig(yaml);
     backlog.caughtUp = false;
@@ -174,7 +167,7 @@ class EventTimeAlertsTest {
           .publish();
     }
     assertThat(rig.alerts).extracting(Alert::state).containsExactly("firing");
-    assertThat(Alerts.firing(rig.tables.get(0).get(0), 10)).isEqualTo(rig.alerts);
+    assertThat(Alerts.firing(rig.tables.get(0).get(0), null, 10)).isEqualTo(rig.alerts);
   }
 
   @Test
@@ -195,13 +188,14 @@ class EventTimeAlertsTest {
   void rowsWithNoTimesAreJudgedInTheirOrder() {
     Rig rig = new Rig("");
     Analysis analysis =
-        new Analysis(Configuration.parse(line("adaptive")).rules(), Detail.ALERTS, rig, rig.now);
+        new Analysis(
+            Configuration.parse(line("adaptive")).rules(), Detail.ALERTS, rig::reject, rig.now);
     Stream.of(
             Observation.counted("k", 5, 500),
             Observation.counted("k", 60, 500),
             Observation.counted("k", 10, 9000))
         .forEach(row -> analysis.add(row, rig));
-    analysis.publish();
+    analysis.publish(rig);
     assertThat(rig.alerts).extracting(Alert::trials).containsExactly(1000L, 10_000L);
   }
 
@@ -209,10 +203,8 @@ class EventTimeAlertsTest {
   void aLineThatRecoveredJustBeforeAPauseStaysRecovered() {
     Rig rig = new Rig(line("adaptive"));
     IntStream.range(0, 175)
-        .forEach(
-            minute ->
-                rig.send(lot(minute >= 120 && minute < 140 ? 10 : minute % 2, 50, minute))
-                    .publish());
+        .forEach(minute ->
+            rig.send(lot(minute >= 120 && minute < 140 ? 10 : minute % 2, 50, minute)).publish());
     rig.send(lot(0, 1, 8 * 60)).publish();
     assertThat(rig.alerts).extracting(Alert::state).containsExactly("firing", "resolved");
     assertThat(rig.latest("k").estimate().mean()).isCloseTo(0.01, within(0.002));
@@ -247,10 +239,11 @@ class EventTimeAlertsTest {
   void aFirstRowWithNoTimeHidesNoEpisode() {
     Rig rig = new Rig("");
     Analysis analysis =
-        new Analysis(Configuration.parse(line("adaptive")).rules(), Detail.ALERTS, rig, rig.now);
+        new Analysis(
+            Configuration.parse(line("adaptive")).rules(), Detail.ALERTS, rig::reject, rig.now);
     Stream.of(Observation.of("k", false), lot(5, 500, 0), lot(60, 500, 1), lot(10, 9000, 2))
         .forEach(row -> analysis.add(row, rig));
-    analysis.publish();
+    analysis.publish(rig);
     assertThat(rig.alerts)
         .extracting(Alert::eventTime)
         .containsExactly(Rig.minute(1), Rig.minute(2));

@@ -92,11 +92,11 @@ class RankingTest {
     IntStream.range(0, 100_000)
         .map(i -> i * 7919 % 100_000)
         .forEach(i -> index.put("k" + i, "", new Estimate.Interval(0.95, i / 1e5, i / 1e5)));
-    assertThat(index.best("", Ranking.HIGHEST, 1))
+    assertThat(index.best(NameFilter.startingWith(""), Ranking.HIGHEST, 1))
         .contains(List.of(new RankIndex.Candidate("k99999", "")));
-    assertThat(index.best("", Ranking.LOWEST, 1))
+    assertThat(index.best(NameFilter.startingWith(""), Ranking.LOWEST, 1))
         .contains(List.of(new RankIndex.Candidate("k0", "")));
-    assertThat(index.best("k5000", Ranking.HIGHEST, 5)).isEmpty();
+    assertThat(index.best(NameFilter.startingWith("k5000"), Ranking.HIGHEST, 5)).isEmpty();
   }
 
   @Test

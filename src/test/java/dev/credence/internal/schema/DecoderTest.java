@@ -225,9 +225,8 @@ public class DecoderTest {
 
   @Example
   void aPasswordInTheRegistrysAddressIsRefusedAndNotRepeated() {
-    assertThatThrownBy(
-            () ->
-                Configuration.parse("schemaRegistry: {url: 'https://me:s3cret@registry.example'}"))
+    assertThatThrownBy(() ->
+            Configuration.parse("schemaRegistry: {url: 'https://me:s3cret@registry.example'}"))
         .hasMessageContaining("username and password")
         .hasMessageNotContaining("s3cret");
   }

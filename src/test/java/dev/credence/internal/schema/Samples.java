@@ -30,7 +30,8 @@ public final class Samples {
       "where: {kind: VIEW}, each: banners, fields: {key: [/page/slot, /labels/site], arm: ./id, outcome: ./clicked, time: ts}";
   public static final String AVRO_PAGE =
 """
-{"type":"record","name":"Page","namespace":"shop","fields":[{"name":"url","type":"string"},{"name":"slot","type":["null","string"]}]}""";
+{"type":"record","name":"Page","namespace":"shop","fields":[{"name":"url","type":"string"},{"name":"slot","type":["null","string"]}]}\
+""";
   public static final String AVRO =
 """
 {"type":"record","name":"View","namespace":"shop","fields":[
@@ -39,7 +40,8 @@ public final class Samples {
  {"name":"score","type":"double"},
  {"name":"labels","type":{"type":"map","values":"string"}},
  {"name":"banners","type":{"type":"array","items":{"type":"record","name":"Banner","fields":[{"name":"id","type":"int"},{"name":"clicked","type":"boolean"}]}}},
- {"name":"ts","type":{"type":"long","logicalType":"timestamp-micros"}}]}""";
+ {"name":"ts","type":{"type":"long","logicalType":"timestamp-micros"}}]}\
+""";
 
   /** A later version, with a field in front of the others. */
   public static final String AVRO_LATER =
@@ -83,11 +85,10 @@ message View {
 
     public List<Observation> observations() {
       return IntStream.range(0, isView ? clicked.size() : 0)
-          .mapToObj(
-              id ->
-                  Observation.of(slot + "/de", clicked.get(id))
-                      .withArm(String.valueOf(id))
-                      .withTime(Instant.ofEpochMilli(millis)))
+          .mapToObj(id ->
+              Observation.of(slot + "/de", clicked.get(id))
+                  .withArm(String.valueOf(id))
+                  .withTime(Instant.ofEpochMilli(millis)))
           .toList();
     }
 
@@ -119,12 +120,11 @@ message View {
               .set(
                   "banners",
                   IntStream.range(0, clicked.size())
-                      .mapToObj(
-                          id ->
-                              new GenericRecordBuilder(banner)
-                                  .set("id", id)
-                                  .set("clicked", clicked.get(id))
-                                  .build())
+                      .mapToObj(id ->
+                          new GenericRecordBuilder(banner)
+                              .set("id", id)
+                              .set("clicked", clicked.get(id))
+                              .build())
                       .toList())
               .set("ts", 1000 * millis)
               .build());

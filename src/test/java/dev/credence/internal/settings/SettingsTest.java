@@ -80,27 +80,25 @@ class SettingsTest {
       })
   void aMisleadingModelIsRefusedWithALineThatMendsIt(String model) {
     assertThatThrownBy(() -> Configuration.parse("models: [{match: k, " + model + "}]"))
-        .satisfies(
-            refusal -> {
-              String mend =
-                  requireNonNull(refusal.getMessage())
-                      .lines()
-                      .reduce((first, last) -> last)
-                      .orElseThrow();
-              assertThat(
-                      Configuration.parse("models: [{match: k, " + model + "," + mend + "}]")
-                          .rules()
-                          .models())
-                  .hasSize(2);
-            });
+        .satisfies(refusal -> {
+          String mend =
+              requireNonNull(refusal.getMessage())
+                  .lines()
+                  .reduce((first, last) -> last)
+                  .orElseThrow();
+          assertThat(
+                  Configuration.parse("models: [{match: k, " + model + "," + mend + "}]")
+                      .rules()
+                      .models())
+              .hasSize(2);
+        });
   }
 
   @Test
   void aTestNoBetterThanChanceIsRefused() {
-    assertThatThrownBy(
-            () ->
-                Configuration.parse(
-                    "models: [{match: k, inspection: {sensitivity: 0.9, specificity: 0.1}}]"))
+    assertThatThrownBy(() ->
+            Configuration.parse(
+                "models: [{match: k, inspection: {sensitivity: 0.9, specificity: 0.1}}]"))
         .hasMessageContaining("add up to more than 1")
         .hasMessageContaining("\n  inspection: {");
   }

@@ -43,18 +43,16 @@ class AlertSimulationTest {
     long[] defects(int run, int steps, IntToDoubleFunction rateAt) {
       RandomGenerator random = new SplittableRandom(run);
       return IntStream.range(0, steps)
-          .mapToLong(
-              step -> {
-                // The gaps between defects are geometric.
-                double logPass = Math.log1p(-rateAt.applyAsDouble(step));
-                return DoubleStream.iterate(
-                            0,
-                            part -> part <= lot,
-                            part ->
-                                part + 1 + Math.floor(Math.log(1 - random.nextDouble()) / logPass))
-                        .count()
-                    - 1;
-              })
+          .mapToLong(step -> {
+            // The gaps between defects are geometric.
+            double logPass = Math.log1p(-rateAt.applyAsDouble(step));
+            return DoubleStream.iterate(
+                        0,
+                        part -> part <= lot,
+                        part -> part + 1 + Math.floor(Math.log(1 - random.nextDouble()) / logPass))
+                    .count()
+                - 1;
+          })
           .toArray();
     }
 
@@ -67,7 +65,7 @@ class AlertSimulationTest {
           new Analysis(
               RULES.computeIfAbsent(yaml, text -> Configuration.parse(text).rules()),
               Detail.ALERTS,
-              rig,
+              rig::reject,
               rig.now);
       for (int step = 0; step < defects.length; step++) {
         analysis.add(
@@ -75,7 +73,7 @@ class AlertSimulationTest {
                 .withTime(Instant.EPOCH.plus(period.multipliedBy(step))),
             rig);
       }
-      analysis.publish();
+      analysis.publish(rig);
       return rig;
     }
 
@@ -96,11 +94,10 @@ class AlertSimulationTest {
     Detector oracle(double jumped) {
       double threshold =
           IntStream.range(0, QUIET_RUNS)
-              .mapToDouble(
-                  run ->
-                      Arrays.stream(cusum(defects(run, STEPS, step -> tolerated), jumped))
-                          .max()
-                          .orElseThrow())
+              .mapToDouble(run ->
+                  Arrays.stream(cusum(defects(run, STEPS, step -> tolerated), jumped))
+                      .max()
+                      .orElseThrow())
               .sorted()
               .toArray()[QUIET_RUNS * 99 / 100 - 1];
       return (defects, from) -> {
@@ -138,17 +135,16 @@ class AlertSimulationTest {
       int[] steps =
           IntStream.range(0, JUMP_RUNS)
               .parallel()
-              .map(
-                  run ->
-                      detector.firstAlarm(
-                          defects(
-                              run,
-                              STEPS,
-                              step ->
-                                  step < STEPS_BEFORE_JUMP
-                                      ? usual
-                                      : rateAfter.applyAsDouble(step - STEPS_BEFORE_JUMP)),
-                          STEPS_BEFORE_JUMP))
+              .map(run ->
+                  detector.firstAlarm(
+                      defects(
+                          run,
+                          STEPS,
+                          step ->
+                              step < STEPS_BEFORE_JUMP
+                                  ? usual
+                                  : rateAfter.applyAsDouble(step - STEPS_BEFORE_JUMP)),
+                      STEPS_BEFORE_JUMP))
               .sorted()
               .toArray();
       return (steps[JUMP_RUNS / 2] - STEPS_BEFORE_JUMP + 1L) * lot;
@@ -158,20 +154,19 @@ class AlertSimulationTest {
       return Math.sqrt(
           IntStream.range(0, QUIET_RUNS)
               .parallel()
-              .mapToDouble(
-                  run ->
-                      analyze(
-                                  memory,
-                                  0.99,
-                                  defects(
-                                      run,
-                                      STEPS_BEFORE_JUMP
-                                          + run * (STEPS - STEPS_BEFORE_JUMP) / QUIET_RUNS,
-                                      step -> tolerated))
-                              .latest("k")
-                              .estimate()
-                              .mean()
-                          - tolerated)
+              .mapToDouble(run ->
+                  analyze(
+                              memory,
+                              0.99,
+                              defects(
+                                  run,
+                                  STEPS_BEFORE_JUMP
+                                      + run * (STEPS - STEPS_BEFORE_JUMP) / QUIET_RUNS,
+                                  step -> tolerated))
+                          .latest("k")
+                          .estimate()
+                          .mean()
+                      - tolerated)
               .map(error -> error * error)
               .average()
               .orElseThrow());

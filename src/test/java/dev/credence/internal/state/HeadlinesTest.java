@@ -74,11 +74,10 @@ class HeadlinesTest {
     Study study = new Study(1);
     if (folder == null) {
       return Stream.generate(() -> study.beta(0.016, 120))
-          .map(
-              rate ->
-                  DoubleStream.generate(() -> study.beta(rate, 16 / rate))
-                      .limit(4 + study.random.nextInt(3))
-                      .toArray())
+          .map(rate ->
+              DoubleStream.generate(() -> study.beta(rate, 16 / rate))
+                  .limit(4 + study.random.nextInt(3))
+                  .toArray())
           .limit(ARCHIVE)
           .toList();
     }
@@ -89,15 +88,14 @@ class HeadlinesTest {
         .ints(1, views.size())
         .distinct()
         .limit(ARCHIVE)
-        .mapToObj(
-            row -> {
-              double[] n = numbers(views.get(row));
-              double[] y = numbers(clicks.get(row));
-              return IntStream.range(0, n.length)
-                  .filter(i -> n[i] > 0)
-                  .mapToDouble(i -> y[i] / n[i])
-                  .toArray();
-            })
+        .mapToObj(row -> {
+          double[] n = numbers(views.get(row));
+          double[] y = numbers(clicks.get(row));
+          return IntStream.range(0, n.length)
+              .filter(i -> n[i] > 0)
+              .mapToDouble(i -> y[i] / n[i])
+              .toArray();
+        })
         .toList();
   }
 
@@ -206,10 +204,9 @@ class HeadlinesTest {
         return () -> {
           List<Double> draws =
               IntStream.range(from, to)
-                  .mapToObj(
-                      i ->
-                          study.beta(
-                              (clicks[page][i] + 1.0) / (views[page][i] + 2), views[page][i] + 2))
+                  .mapToObj(i ->
+                      study.beta(
+                          (clicks[page][i] + 1.0) / (views[page][i] + 2), views[page][i] + 2))
                   .toList();
           return from + draws.indexOf(Collections.max(draws));
         };

@@ -13,6 +13,7 @@ import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.output.Origin;
 import dev.credence.internal.output.Outputs;
 import dev.credence.internal.pooling.Pools;
+import dev.credence.internal.publish.NameFilter;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.storage.HeapTable;
 import dev.credence.internal.storage.Table;
@@ -184,16 +185,15 @@ public final class Rig implements Outputs, EventSource {
   public List<Snapshot> ranking(String prefix, Ranking order, int limit) {
     return IntStream.range(0, partitions)
         .boxed()
-        .flatMap(
-            partition ->
-                new PublishedKeys(rules)
-                        .ranking(
-                            tables.get(partition).get(0),
-                            shards.get(partition).ranking(),
-                            prefix,
-                            order,
-                            limit)
-                        .stream())
+        .flatMap(partition ->
+            new PublishedKeys(rules)
+                    .ranking(
+                        tables.get(partition).get(0),
+                        shards.get(partition).ranking(),
+                        NameFilter.startingWith(prefix),
+                        order,
+                        limit)
+                    .stream())
         .sorted(order.comparator())
         .limit(limit)
         .toList();
@@ -218,7 +218,7 @@ public final class Rig implements Outputs, EventSource {
   /** Returns the published history of a key. */
   public List<HistoryStep> history(HistoryQuery query) {
     return new PublishedKeys(rules)
-        .history(tables.get(ShuffleBatch.partitionOf(query.key(), partitions)).get(0), query)
+        .history(tables.get(ShuffleBatch.partitionOf(query.key(), partitions)).get(0), query, false)
         .orElse(List.of());
   }
 
@@ -237,13 +237,13 @@ public final class Rig implements Outputs, EventSource {
   @Override
   public void snapshot(String key, @Nullable String arm, @Nullable Snapshot snapshot) {
     String recordKey = Snapshot.recordKey(key, arm);
-    snapshots.compute(recordKey, (unused, old) -> snapshot);
+    snapshots.compute(recordKey, (_, old) -> snapshot);
     published.add(recordKey + (snapshot == null ? " gone" : " " + snapshot.trials()));
   }
 
   @Override
   public void weights(String key, @Nullable Weights latest) {
-    weights.compute(key, (unused, old) -> latest);
+    weights.compute(key, (_, old) -> latest);
   }
 
   @Override

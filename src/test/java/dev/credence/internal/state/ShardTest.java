@@ -81,14 +81,11 @@ class ShardTest {
         .forEach(s -> rig.send(new Observation(s.key(), s.arm(), 0, 0, null, Rig.START)));
     rig.publish();
 
-    lifetime.forEach(
-        (key, sent) ->
-            assertThat(rig.counts())
-                .containsEntry(key, (long) sent.successes() + "/" + (long) sent.trials()));
-    inOneBatch.snapshots.forEach(
-        (key, s) ->
-            assertThat(rig.latest(key).estimate().mean())
-                .isCloseTo(s.estimate().mean(), within(1e-9)));
+    lifetime.forEach((key, sent) ->
+        assertThat(rig.counts())
+            .containsEntry(key, (long) sent.successes() + "/" + (long) sent.trials()));
+    inOneBatch.snapshots.forEach((key, s) ->
+        assertThat(rig.latest(key).estimate().mean()).isCloseTo(s.estimate().mean(), within(1e-9)));
     assertThat(rig.rejects).isEmpty();
   }
 
@@ -229,7 +226,7 @@ class ShardTest {
         .extracting(Alert::state)
         .containsExactly("firing", "resolved", "firing", "resolved");
     assertThat(rig.alerts.get(0).trials()).isEqualTo(3000);
-    assertThat(Alerts.firing(rig.tables.get(0).get(0), 10)).isEmpty();
+    assertThat(Alerts.firing(rig.tables.get(0).get(0), null, 10)).isEmpty();
   }
 
   @Test

@@ -87,11 +87,10 @@ class SimulationTest {
     return IntStream.range(0, runs)
         .parallel()
         .mapToObj(run -> player.apply(new SplittableRandom(run)))
-        .mapToDouble(
-            chosen ->
-                IntStream.range(0, ARMS)
-                    .mapToDouble(arm -> chosen[arm] * (rate(ARMS - 1) - rate(arm)))
-                    .sum())
+        .mapToDouble(chosen ->
+            IntStream.range(0, ARMS)
+                .mapToDouble(arm -> chosen[arm] * (rate(ARMS - 1) - rate(arm)))
+                .sum())
         .average()
         .orElseThrow();
   }

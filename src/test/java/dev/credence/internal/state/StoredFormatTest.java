@@ -88,7 +88,7 @@ class StoredFormatTest {
     rig.restart(SETTINGS);
     rig.publish().send(Observation.of("line", true).withTime(Rig.minute(5000))).publish();
     assertThat(rig.alerts).isEmpty();
-    assertThat(Alerts.firing(rig.tables.get(0).get(0), 10))
+    assertThat(Alerts.firing(rig.tables.get(0).get(0), null, 10))
         .extracting(Alert::key, Alert::alert, Alert::successes, Alert::trials)
         .containsExactly(tuple("line", "high", 100L, 1000L));
   }

@@ -73,9 +73,10 @@ public final class Study {
   public Rig analyze(String yaml) {
     Rig outputs = new Rig("");
     Analysis analysis =
-        new Analysis(Configuration.parse(yaml).rules(), Detail.ALERTS, outputs, outputs.now);
+        new Analysis(
+            Configuration.parse(yaml).rules(), Detail.ALERTS, outputs::reject, outputs.now);
     events.forEach(event -> analysis.add(event, outputs));
-    analysis.publish();
+    analysis.publish(outputs);
     return outputs;
   }
 

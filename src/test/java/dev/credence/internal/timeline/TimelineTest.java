@@ -39,12 +39,11 @@ class TimelineTest {
 
   private static List<String> steps(Rig rig, HistoryQuery query) {
     return rig.history(query).stream()
-        .map(
-            step ->
-                "%s %s %d/%d"
-                    .formatted(step.start(), step.end(), step.successes(), step.trials())
-                    .replace(":00Z", "")
-                    .replace("2026-", ""))
+        .map(step ->
+            "%s %s %d/%d"
+                .formatted(step.start(), step.end(), step.successes(), step.trials())
+                .replace(":00Z", "")
+                .replace("2026-", ""))
         .toList();
   }
 

@@ -147,14 +147,12 @@ class ContractTest {
         assertThat(
                 api.path("operations")
                     .valueStream()
-                    .filter(
-                        operation ->
-                            operation.at("/channel/$ref").asText().endsWith(topic.label())))
+                    .filter(operation ->
+                        operation.at("/channel/$ref").asText().endsWith(topic.label())))
             .singleElement()
-            .satisfies(
-                operation ->
-                    assertThat(operation.path("action").asText())
-                        .isEqualTo(sent.isEmpty() ? "send" : "receive"));
+            .satisfies(operation ->
+                assertThat(operation.path("action").asText())
+                    .isEqualTo(sent.isEmpty() ? "send" : "receive"));
       }
     }
   }

@@ -23,13 +23,18 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Prints what an analysis finds. Nothing is printed until the whole input has proved good. */
-public final class Report implements Outputs {
+public final class Printout implements Outputs {
   public enum Kind {
     TABLE,
+    CSV,
     SNAPSHOTS,
     WEIGHTS,
     ALERTS,
-    HISTORY
+    HISTORY;
+
+    public boolean isTabular() {
+      return this == TABLE || this == CSV;
+    }
   }
 
   private static final int MOST_EXACT_TRIALS = 10_000;
@@ -46,7 +51,7 @@ public final class Report implements Outputs {
   private final boolean skipBad;
   private final Rules rules;
   private final Terminal terminal;
-  private final PosteriorTable table;
+  private final Findings findings = new Findings();
   private final List<Snapshot> exactSnapshots = new ArrayList<>();
   private final List<Alert> alerts = new ArrayList<>();
   private long unmatchedRewards;
@@ -54,13 +59,12 @@ public final class Report implements Outputs {
   private long unpooledArms;
   private long sparseArms;
 
-  public Report(Kind kind, boolean exact, boolean skipBad, Rules rules, Terminal terminal) {
+  public Printout(Kind kind, boolean exact, boolean skipBad, Rules rules, Terminal terminal) {
     this.kind = kind;
     this.exact = exact;
     this.skipBad = skipBad;
     this.rules = rules;
     this.terminal = terminal;
-    table = new PosteriorTable();
   }
 
   @Override
@@ -81,8 +85,8 @@ public final class Report implements Outputs {
       exactSnapshots.add(snapshot);
     } else if (kind == Kind.SNAPSHOTS) {
       terminal.print(JsonOutput.encode(snapshot));
-    } else if (kind == Kind.TABLE) {
-      table.add(snapshot);
+    } else if (kind.isTabular()) {
+      findings.add(snapshot);
     }
   }
 
@@ -108,8 +112,8 @@ public final class Report implements Outputs {
   public void weights(String key, @Nullable Weights weights) {
     if (weights != null && kind == Kind.WEIGHTS) {
       terminal.print(JsonOutput.encode(weights));
-    } else if (weights != null && kind == Kind.TABLE) {
-      table.add(weights);
+    } else if (weights != null && kind.isTabular()) {
+      findings.add(weights);
     }
   }
 
@@ -119,6 +123,7 @@ public final class Report implements Outputs {
   @Override
   public void alert(Alert alert) {
     alerts.add(alert);
+    findings.add(alert);
   }
 
   @Override
@@ -135,6 +140,11 @@ public final class Report implements Outputs {
       throw new IllegalArgumentException(message);
     }
     terminal.say("Skipping, since " + message);
+  }
+
+  /** Returns every alert that has fired or resolved, in order. */
+  public List<Alert> alerts() {
+    return alerts;
   }
 
   public boolean usedMemory() {
@@ -158,21 +168,24 @@ public final class Report implements Outputs {
                   .grid()
                   .exactWeights(successes, (int) snapshot.trials() - successes)));
     }
-    if (kind == Kind.ALERTS) {
-      alerts.forEach(alert -> terminal.print(JsonOutput.encode(alert)));
-    } else if (kind == Kind.TABLE) {
-      alerts.forEach(table::add);
-      // Most rows of a long table share their counts with others, and so their picture.
-      Map<List<Object>, String> pictures = new HashMap<>();
-      table.print(
-          terminal,
-          order,
-          (sparkline, key, arm) -> {
-            Grid grid = rules.modelFor(key).grid();
-            Belief belief = beliefs.apply(key, arm);
-            return pictures.computeIfAbsent(
-                List.of(grid, belief), unused -> sparkline.draw(belief.posterior(grid)::atMost));
-          });
+    switch (kind) {
+      case ALERTS -> alerts.forEach(alert -> terminal.print(JsonOutput.encode(alert)));
+      case CSV -> new PosteriorCsv(findings).print(terminal, order);
+      case TABLE -> {
+        // Most rows of a long table share their counts with others, and so their picture.
+        Map<List<Object>, String> pictures = new HashMap<>();
+        new PosteriorTable(findings)
+            .print(
+                terminal,
+                order,
+                (sparkline, key, arm) -> {
+                  Grid grid = rules.modelFor(key).grid();
+                  Belief belief = beliefs.apply(key, arm);
+                  return pictures.computeIfAbsent(
+                      List.of(grid, belief), _ -> sparkline.draw(belief.posterior(grid)::atMost));
+                });
+      }
+      default -> {}
     }
     terminal.flush();
     if (unpooledArms >= FEWEST_ARMS_TO_POOL && 2 * sparseArms > unpooledArms) {

@@ -1,4 +1,4 @@
-package dev.credence.internal.terminal;
+package dev.credence.internal.output;
 
 import dev.credence.message.Estimate;
 import dev.credence.posterior.Lift;
@@ -8,13 +8,13 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** Rates in the unit that suits them, with as many digits as tell an interval's ends apart. */
-final class Rates {
+public final class Rates {
   /** Under a hundredth of a percent, parts per million read better. */
   private static final double PPM_BELOW = 1e-4;
 
   private Rates() {}
 
-  static String format(double rate, Estimate.Interval interval) {
+  public static String format(double rate, Estimate.Interval interval) {
     double width = interval.high() - interval.low();
     int digits =
         width > 0 ? (int) Math.max(3, Math.min(12, 2 + Math.log10(interval.high() / width))) : 6;
@@ -31,11 +31,11 @@ final class Rates {
         + (ppm ? " ppm" : "%");
   }
 
-  static String format(Estimate.Interval interval) {
+  public static String format(Estimate.Interval interval) {
     return format(interval.low(), interval) + " to " + format(interval.high(), interval);
   }
 
-  static String format(Lift lift) {
+  public static String format(Lift lift) {
     return "%s (%s to %s)"
         .formatted(change(lift.median()), change(lift.low()), change(lift.high()));
   }
@@ -45,14 +45,14 @@ final class Rates {
   }
 
   /** Formats the probability of an event, and never rounds it to certainty. */
-  static String chance(double probability) {
+  public static String chance(double probability) {
     if (probability < 0.001 || probability > 0.999) {
       return probability < 0.5 ? "<0.1%" : ">99.9%";
     }
     return BigDecimal.valueOf(100 * probability).setScale(1, RoundingMode.HALF_EVEN) + "%";
   }
 
-  static String plain(double number, int digits) {
+  public static String plain(double number, int digits) {
     return BigDecimal.valueOf(number)
         .round(new MathContext(digits))
         .stripTrailingZeros()

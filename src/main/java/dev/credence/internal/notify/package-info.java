@@ -1,0 +1,2 @@
+/** Posts alerts to a webhook. */
+package dev.credence.internal.notify;

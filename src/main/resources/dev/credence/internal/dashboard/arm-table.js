@@ -1,0 +1,70 @@
+import { isTried } from "./arms.js";
+import { badge, element, fillTable } from "./dom.js";
+import { between, chance, change, count, dateTime, formatFor, percent, rateFormat } from "./format.js";
+import { intervalBar } from "./small-charts.js";
+
+/** Returns what there is to say of an arm, each with the look of its badge. */
+export const notesOn = (arm) => [
+  ...arm.alerts.map((name) => ["alert " + name, "bad"]),
+  arm.isWinner && ["winner", "good"],
+  arm.isControl && ["control"],
+  arm.choice.paused && ["paused", "warn"],
+  "share" in arm.choice && ["share " + percent(arm.choice.share)],
+  arm.mean === undefined ? ["no trials yet"] : arm.choice.new && ["new"],
+  arm.mostlyPrior && ["mostly prior"],
+  arm.poorFit && ["the model fits poorly", "bad"],
+  arm.changedAt && ["changed " + dateTime(arm.changedAt)],
+].filter(Boolean);
+
+/** `pauseButton` gives an arm's button, if it has one. */
+export function showArmTable(arms, goal, pauseButton) {
+  const shared = formatFor(...arms.filter(isTried).map((arm) => arm.credibleInterval));
+  const format = (arm) => (isTried(arm) ? shared : formatFor(arm.credibleInterval));
+  const ifKnown = (cell) => (arm) => arm.mean !== undefined && cell(arm);
+  const { mass } = arms.find((arm) => arm.credibleInterval)?.credibleInterval ?? { mass: 0 };
+  // A lift of several times over would shrink all the other bars to nothing.
+  const lifts = arms.filter(isTried).flatMap(({ choice: { lift } }) => (lift ? [lift.low ?? 0, lift.high ?? 0] : []));
+  const reach = Math.min(3, Math.max(0, ...lifts.map(Math.abs))) || 1;
+  fillTable("arms", [
+    { heading: arms.some(({ name }) => name) ? "Arm" : "", kind: "subject", cell: (arm) => subject(arm, arms.length) },
+    { heading: "Rate", kind: "rate", cell: ifKnown((arm) => format(arm)(arm.mean)) },
+    { heading: percent(mass) + " interval", cell: ifKnown((arm) => between(arm.credibleInterval, format(arm))) },
+    { heading: "Successes", cell: ({ successes }) => count(successes) },
+    { heading: "Trials", cell: ({ trials }) => count(trials) },
+    { heading: "In memory", cell: ({ effective }) => effective && `${count(effective.successes)} of ${count(effective.trials)}` },
+    { heading: "Pending", cell: ({ pending }) => pending >= 0.5 && count(pending) },
+    { heading: "Prior", cell: ({ prior }) => prior && `${rateFormat(prior.mean, prior.mean / 100)(prior.mean)} on ${count(prior.strength)}` },
+    { heading: "Payoff", cell: ({ choice }) => choice.payoff?.toString() },
+    { heading: goal === "min" ? "P(lowest)" : "P(highest)", cell: ({ pBest }) => pBest !== undefined && chance(pBest) },
+    { heading: "Lift", kind: "lift", cell: ({ choice: { lift } }) => lift && liftText(lift, goal) },
+    { heading: "", kind: "picture wide", cell: ({ choice: { lift } }) => lift && liftBar(lift, goal, reach) },
+    { heading: "", kind: "action", cell: pauseButton },
+  ], arms, ({ name }) => name);
+}
+
+const subject = (arm, armCount) => [
+  armCount > 1 && element("button", {
+    class: "swatch " + (arm.color ?? "off"),
+    "data-chart": arm.name,
+    "aria-pressed": String(Boolean(arm.color)),
+    "aria-label": "Chart " + arm.label,
+    title: "Show or hide in the charts",
+    disabled: arm.mean === undefined,
+  }),
+  element("bdi", { class: "name", title: arm.label !== arm.name && arm.name }, arm.label),
+  notesOn(arm).map(([text, kind]) => badge(text, kind)),
+];
+
+/** A lift is coloured only if its whole interval is on one side of zero. */
+function verdictOn({ low = Infinity, high = Infinity }, goal) {
+  if (low <= 0 && high >= 0) return "quiet";
+  return (low > 0) === (goal !== "min") ? "good" : "bad";
+}
+
+const liftText = (lift, goal) => [
+  element("strong", { class: verdictOn(lift, goal) }, change(lift.median)),
+  element("small", {}, ` ${change(lift.low)} to ${change(lift.high)}`),
+];
+
+const liftBar = (lift, goal, reach) => intervalBar(
+  { low: lift.low ?? Infinity, middle: lift.median ?? Infinity, high: lift.high ?? Infinity }, -reach, reach, verdictOn(lift, goal));

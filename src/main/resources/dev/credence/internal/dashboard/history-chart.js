@@ -1,0 +1,82 @@
+import { LETTER, linear, outline, polyline, rateRange, rateTicks, runs, timeTicks } from "./axes.js";
+import { fill, shape } from "./dom.js";
+
+const ROW = 15;
+const TOP = 20;
+
+/**
+ * Draws each arm's steps as a control chart does, and returns a function that gives the time at a distance from the left.
+ * `marked` is the stretch of time that the reader points at or drags over.
+ */
+export function drawHistory(chart, { arms, limits, from, to, inUtc, marked }) {
+  const { width, height } = chart.getBoundingClientRect();
+  const [lowest, highest] = rateRange(ratesToShow(arms.flatMap(({ steps }) => steps)), limits, 4);
+  const floor = height - 24;
+  const rates = rateTicks(lowest, highest, floor - TOP, () => 36);
+  const left = 12 + LETTER * Math.max(...rates.map(({ label }) => label.length));
+  const right = width - 8;
+  const x = (time) => linear(from, to, left, right)(Math.max(from, Math.min(to, time)));
+  const y = (rate) => linear(lowest, highest, floor, TOP)(Math.max(lowest, Math.min(highest, rate)));
+  const frame = { x, y, left, right, floor, lowest, highest };
+  chart.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  fill(chart,
+    rates.map(({ value, label }) => [
+      shape("line", { class: "grid", x1: left, x2: right, y1: y(value), y2: y(value) }),
+      shape("text", { class: "tick", x: left - 6, y: y(value) + 4, "text-anchor": "end" }, label),
+    ]),
+    timeTicks(from, to, (right - left) / 90, inUtc).map(({ value, label }) => [
+      shape("line", { class: "grid", x1: x(value), x2: x(value), y1: TOP, y2: floor + 4 }),
+      shape("text", { class: "tick", x: Math.min(x(value), width - LETTER * label.length / 2), y: height - 5, "text-anchor": "middle" }, label),
+    ]),
+    arms.map((arm) => course(arm, limits, frame)),
+    changeMarks(arms.filter(({ changedAt }) => Date.parse(changedAt) >= from && Date.parse(changedAt) <= to), frame),
+    limitMarks(limits, frame),
+    marked && shape("rect", { class: "marked", x: x(marked.from), width: Math.max(1, x(marked.to) - x(marked.from)), y: TOP, height: floor - TOP }));
+  return (distance) => from + (to - from) * Math.max(0, Math.min(1, (distance - left) / (right - left)));
+}
+
+/** A step with a handful of trials has so wide an interval that it would flatten the others. Only its near end counts. */
+function ratesToShow(steps) {
+  const allTrials = steps.reduce((sum, { trials }) => sum + trials, 0);
+  const isFull = ({ trials }) => trials >= allTrials / steps.length / 10;
+  const full = steps.filter(isFull).flatMap(({ low, high }) => [low, high]);
+  const [low, high] = [Math.min(...full), Math.max(...full)];
+  return [low, high, ...steps.filter((step) => step.low > high || step.high < low).map(({ mean }) => mean)];
+}
+
+function course({ steps, color }, limits, { x, y, left, right, lowest, highest }) {
+  const middle = (step) => [(x(step.start) + x(step.end)) / 2, y(step.mean)];
+  const isBeyond = ({ low, high }) => limits.some(({ rate, isUpper }) => (isUpper ? low > rate : high < rate));
+  const onScale = steps.filter(({ mean }) => mean >= lowest && mean <= highest);
+  const roomy = (right - left) / steps.length > 9;
+  return shape("g", { class: color },
+    shape("path", { class: "band", d: runs(steps).map((run) => outline(run, x, y)).join("") }),
+    // A run of one step is a line of no length, whose round ends make a dot.
+    shape("path", { class: "line course", d: runs(onScale).map((run) => polyline([run[0], ...run].map(middle))).join("") }),
+    onScale.filter((step) => roomy || isBeyond(step)).map((step) => {
+      const [cx, cy] = middle(step);
+      return shape("circle", { class: isBeyond(step) ? "dot bad" : "dot", cx, cy, r: isBeyond(step) ? 3.5 : 2.5 });
+    }));
+}
+
+/** A label is left out where it would run into the one before it. */
+function changeMarks(arms, { x, right, floor }) {
+  const marks = arms.map(({ changedAt, color }) => ({ at: x(Date.parse(changedAt)), color })).sort((a, b) => a.at - b.at);
+  return marks.map(({ at, color }, i) => shape("g", { class: color + " change" },
+    shape("line", { class: "limit", x1: at, x2: at, y1: TOP - 4, y2: floor }),
+    !(at - marks[i - 1]?.at < 90) && shape("text", { class: "label", x: Math.min(at, right - 20), y: TOP - 8, "text-anchor": "middle" }, "changed")));
+}
+
+/** Labels are pushed apart from the top down, and then back from the bottom. One that is off the axis points to where it lies. */
+function limitMarks(limits, { y, left, right, floor, lowest, highest }) {
+  const fromTheTop = limits.toReversed();
+  let previous = TOP - 4;
+  return fromTheTop.map(({ rate, isUpper, label }, i) => {
+    previous = Math.max(previous + ROW, y(rate) + (isUpper ? -5 : 13));
+    const row = Math.min(previous, floor - 4 - ROW * (limits.length - 1 - i));
+    const arrow = rate > highest ? "↑ " : rate < lowest ? "↓ " : "";
+    return shape("g", { class: "bad" },
+      !arrow && shape("line", { class: "limit", x1: left, x2: right, y1: y(rate), y2: y(rate) }),
+      row >= TOP && shape("text", { class: "label", x: left + 6, y: row }, arrow + label));
+  });
+}

@@ -1,0 +1,106 @@
+// The first screen: what is firing, the ranking, and what was rejected.
+
+import { alertItems } from "./alerts.js";
+import { get, report, token } from "./api.js";
+import { badge, byId, element, fill, fillOrHide, fillTable } from "./dom.js";
+import { Feed, redraw } from "./feed.js";
+import { between, count, dateTime, formatFor, percent } from "./format.js";
+import { contains, keyLinker } from "./names.js";
+import { intervalBar, trendLine } from "./small-charts.js";
+
+const FIRST_ROWS = 50;
+const MOST_ROWS = 1000;
+const FIRST_ALERTS = 5;
+const TYPING_MILLIS = 150;
+
+const question = { search: "", order: "highest", limit: FIRST_ROWS };
+const ranking = new Feed(2000, async (asked) => ({ ...asked, ...await get("overview", asked) }));
+const rejects = new Feed(5000, () => get("rejects"));
+let allAlerts = false;
+
+/** Returns why the figures are out of date, if they are. */
+export function showOverview(visible, firing, kafkaAnswers) {
+  byId("overview").hidden = !visible;
+  ranking.follow(visible ? { ...question } : null, { keep: true });
+  rejects.follow(visible && kafkaAnswers && !report ? {} : null, { keep: true });
+  if (!visible) return undefined;
+  if (firing) showAlerts(firing);
+  if (ranking.value) showRanking(ranking.value);
+  if (rejects.value) showRejects(rejects.value.rejects);
+  return ranking.failure;
+}
+
+function showAlerts({ alerts, truncated }) {
+  const found = alerts.filter((alert) => contains(alert, question.search));
+  byId("alerts-card").hidden = found.length === 0;
+  fill(byId("alerts-heading"), truncated ? `Firing alerts: the newest ${count(alerts.length)} of more` : "Firing alerts");
+  fill(byId("alerts"), alertItems(allAlerts ? found : found.slice(0, FIRST_ALERTS), keyLinker(found)));
+  fillOrHide("more-alerts", found.length > FIRST_ALERTS && (allAlerts ? "Show fewer" : `Show all ${count(found.length)}`));
+}
+
+function showRanking({ rows, search, order, limit }) {
+  const nothingYet = rows.length === 0 && !search && !report;
+  byId("empty").hidden = !nothingYet;
+  byId("ranking-card").hidden = nothingYet && !question.search;
+  if (nothingYet) {
+    const login = token.get() ? '-H "Authorization: Bearer $CREDENCE_TOKEN" ' : "";
+    fill(byId("first-event"), `curl ${location.origin}/v1/observations ${login}-d '{"key":"coin","outcome":true}'`);
+  }
+  const entries = rows.map(({ snapshot, alerts, trend }) => ({ ...snapshot, alerts, trend, format: formatFor(snapshot.credibleInterval) }));
+  fillTable("ranking", columns(entries), entries, ({ key, arm }) => JSON.stringify([key, arm]));
+  byId("more-rows").hidden = rows.length < limit || limit === MOST_ROWS;
+  fill(byId("ranking-note"), rows.length === 0 ? "No key or arm has that in its name." : [
+    `Ranked by the ${order === "highest" ? "lower" : "upper"} end of the interval, so that a few trials cannot top the list by luck.`,
+    rows.length === MOST_ROWS && ` These are the first ${count(MOST_ROWS)}; search for others.`,
+  ]);
+}
+
+function columns(entries) {
+  const link = keyLinker(entries);
+  const known = entries.filter((entry) => !entry.mostlyPrior);
+  const highest = Math.max(...(known.length > 0 ? known : entries).map((entry) => entry.credibleInterval.high));
+  const masses = [...new Set(entries.map((entry) => entry.credibleInterval.mass))];
+  return [
+    { heading: "Key", kind: "subject", cell: (entry) => [link(entry), notes(entry)] },
+    { heading: "Rate", kind: "rate", cell: ({ mean, format }) => format(mean) },
+    { heading: masses.length === 1 ? percent(masses[0]) + " interval" : "Interval", cell: (entry) => between(entry.credibleInterval, entry.format) },
+    { heading: "", kind: "picture wide", cell: ({ mean, credibleInterval, alerts }) => intervalBar({ ...credibleInterval, middle: mean }, 0, highest, alerts.length > 0 ? "bad" : "series-0") },
+    { heading: "Trend", kind: "picture", cell: ({ trend, alerts }) => trend.length > 1 && trendLine(trend, alerts.length > 0 ? "bad" : "series-0") },
+    { heading: "Successes", cell: ({ successes }) => count(successes) },
+    { heading: "Trials", cell: ({ trials }) => count(trials) },
+  ];
+}
+
+const notes = ({ alerts, changedAt, mostlyPrior, poorFit }) => [
+  alerts.map((name) => badge(name, "bad")),
+  changedAt && badge("changed " + dateTime(changedAt)),
+  mostlyPrior && badge("mostly prior"),
+  poorFit && badge("the model fits poorly", "bad"),
+];
+
+function showRejects(newest) {
+  byId("rejects-card").hidden = newest.length === 0;
+  fill(byId("rejects"), newest.map(({ time, reason, message, topic, partition, offset, value }) =>
+    element("li", { "data-id": [time, topic, partition, offset] }, element("details", {},
+      element("summary", {}, element("strong", {}, reason), " ", element("span", {}, message), element("time", {}, dateTime(time, "medium"))),
+      element("p", {}, message),
+      topic && element("p", { class: "note" }, `Topic ${topic}, partition ${partition}, offset ${offset}`),
+      value && element("pre", {}, value)))));
+}
+
+function ask(changes) {
+  Object.assign(question, changes);
+  redraw();
+}
+
+let typing;
+byId("search").addEventListener("input", ({ target }) => {
+  clearTimeout(typing);
+  typing = setTimeout(() => ask({ search: target.value.trim(), limit: FIRST_ROWS }), TYPING_MILLIS);
+});
+byId("order").addEventListener("change", ({ target }) => ask({ order: target.value }));
+byId("more-rows").addEventListener("click", () => ask({ limit: Math.min(MOST_ROWS, 5 * question.limit) }));
+byId("more-alerts").addEventListener("click", () => {
+  allAlerts = !allAlerts;
+  redraw();
+});
