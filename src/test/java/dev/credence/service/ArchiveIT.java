@@ -48,10 +48,10 @@ class ArchiveIT {
     List<Path> before = demoFolders();
     try (Child demo = Child.installed(home(), folder, "demo", "--http-port=0").awaitRunning()) {
       Bed.eventually(
-          () -> assertThat(demo.output()).contains("free-shipping is the best", "is firing"));
+          () -> assertThat(demo.output()).contains("free-shipping is the winner", "is firing"));
       assertThat(demoFolders()).hasSize(before.size() + 1);
       demo.stop();
-      assertThat(demo.output()).doesNotContain("Exception");
+      assertThat(demo.output()).doesNotContain("Exception", "WARNING");
       assertThat(demoFolders()).hasSameElementsAs(before);
     }
   }

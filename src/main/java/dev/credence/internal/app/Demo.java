@@ -2,6 +2,7 @@ package dev.credence.internal.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.client.Clients;
 import dev.credence.internal.client.EventRecords;
@@ -10,27 +11,24 @@ import dev.credence.internal.output.JsonInput;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.Alert;
-import dev.credence.message.Choice;
 import dev.credence.message.Decision;
 import dev.credence.message.Event;
-import dev.credence.message.Observation;
 import dev.credence.message.Request;
 import dev.credence.message.Reward;
 import dev.credence.message.Weights;
-import dev.credence.probability.Bernoulli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.SplittableRandom;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -40,22 +38,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  */
 public final class Demo implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(200);
-  private static final int VISITORS_EACH_TICK = 30;
-  private static final Map<String, Double> CLICK_RATES =
-      Map.of(
-          "free-shipping",
-          0.062,
-          "new-arrivals",
-          0.04,
-          "spring-sale",
-          0.025,
-          "buy-now",
-          0.11,
-          "continue",
-          0.095);
-  private static final Map<String, Double> DEFECT_RATES =
-      Map.of("plant/line-1", 0.004, "plant/line-2", 0.008, "plant/line-3", 0.002);
-  private static final String AILING_LINE = "plant/line-2";
+  private static final int VISITORS_EACH_TICK = 20;
+  private static final int PARTS_EACH_TICK = 4;
 
   private final Configuration settings;
   private final Consumer<String> narrator;
@@ -64,9 +48,9 @@ public final class Demo implements AutoCloseable {
   private final Tail alerts;
   private final Tail weights;
   private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
-  private final RandomGenerator random = new SplittableRandom(1);
+  private final DemoWorld world = new DemoWorld(Instant.now());
   private final Map<String, String> winners = new HashMap<>();
-  private final long startedAt = System.nanoTime();
+
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private int ticks;
 
@@ -79,6 +63,7 @@ public final class Demo implements AutoCloseable {
     decisions = new Tail(clients, settings.topic(Topic.DECISIONS));
     alerts = new Tail(clients, settings.topic(Topic.ALERTS));
     weights = new Tail(clients, settings.topic(Topic.WEIGHTS));
+    world.past(this::send);
     var _ = clock.scheduleAtFixedRate(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
@@ -93,18 +78,13 @@ public final class Demo implements AutoCloseable {
 
   private void tick() {
     for (int i = 0; i < VISITORS_EACH_TICK; i++) {
-      send(Request.of("banners/home"));
-      send(Request.of("banners/checkout"));
+      send(Request.of(DemoWorld.HOME));
     }
-    long second = Duration.ofNanos(System.nanoTime() - startedAt).toSeconds() % 90;
-    DEFECT_RATES.forEach((line, usual) ->
-        inspect(
-            line,
-            line.equals(AILING_LINE) && second >= 15 && second < 40 ? 0.05 : usual,
-            200,
-            0.9,
-            0.995));
-    inspect("solder-joints", 3e-6, 20_000, 1, 1);
+    // Few visitors get this far, so its third arm stays new for some minutes.
+    if (ticks % 25 == 0) {
+      send(Request.of(DemoWorld.CHECKOUT));
+    }
+    world.inspect(Instant.now(), PARTS_EACH_TICK, this::send);
     if (ticks++ % 150 == 25) {
       var _ =
           producer.send(
@@ -118,36 +98,29 @@ public final class Demo implements AutoCloseable {
     weights.poll(Duration.ZERO, record -> tell(JsonInput.decode(record.value(), Weights.class)));
   }
 
-  private void inspect(
-      String line, double defectRate, int parts, double sensitivity, double specificity) {
-    Bernoulli flagged =
-        Bernoulli.of(sensitivity * defectRate + (1 - specificity) * (1 - defectRate));
-    send(
-        Observation.counted(
-            line, IntStream.range(0, parts).filter(part -> flagged.sample(random)).count(), parts));
-  }
-
   private void visit(Decision shown) {
-    if (Bernoulli.flip(CLICK_RATES.getOrDefault(shown.choice(), 0.0), random)
-        && !clock.isShutdown()) {
+    Optional<Duration> delay = world.click(shown.choice());
+    if (delay.isPresent() && !clock.isShutdown()) {
       var _ =
           clock.schedule(
-              () -> send(Reward.of(shown.id())), random.nextLong(200, 2000), TimeUnit.MILLISECONDS);
+              () -> send(Reward.of(shown.id())), delay.get().toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 
   private void tell(Alert alert) {
-    narrator.accept(alert.key() + ": the alert " + alert.alert() + " is " + alert.state() + ".");
+    narrator.accept(
+        "%s: the alert %s is %s, on events up to %s."
+            .formatted(
+                alert.key(),
+                alert.alert(),
+                alert.state(),
+                requireNonNullElse(alert.eventTime(), alert.time())
+                    .truncatedTo(ChronoUnit.SECONDS)));
   }
 
   private void tell(Weights key) {
-    for (Choice arm : key.choices()) {
-      if (arm.pBest() != null
-          && arm.pBest() > 0.98
-          && !arm.choice().equals(winners.put(key.key(), arm.choice()))) {
-        narrator.accept(
-            key.key() + ": " + arm.choice() + " is the best, with a probability of over 98%.");
-      }
+    if (key.winner() != null && !key.winner().equals(winners.put(key.key(), key.winner()))) {
+      narrator.accept(key.key() + ": " + key.winner() + " is the winner.");
     }
   }
 

@@ -57,7 +57,7 @@ final class DemoCommand implements Callable<Integer> {
       terminal.say("  Dashboard  " + service.url());
       terminal.say("  Kafka      " + service.settings().bootstrapServers().orElseThrow());
       terminal.say(
-          "The demo is running: banners learn from their clicks, and plant/line-2 will go bad and recover. Ctrl-C stops it.");
+          "The demo is running, with four days of history: plant/line-5 has gone bad, and plant/line-2 will in a minute. Ctrl-C stops it.");
       service.awaitEnd();
     });
     return 0;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChartSteps {
   private static final List<Duration> LENGTHS =
-      LongStream.of(1, 5, 15, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)
+      LongStream.of(1, 5, 15, 60, 180, 360, 720, 1440, 3 * 1440, 7 * 1440, 30 * 1440, 365 * 1440)
           .mapToObj(Duration::ofMinutes)
           .toList();
 

@@ -24,6 +24,12 @@ public final class History {
   /** A chart of about this many steps fills a screen. */
   public static final int CHARTED_STEPS = 200;
 
+  /**
+   * Arms are drawn over each other, and with more steps than this their noise would hide which is
+   * higher.
+   */
+  private static final int COMPARED_STEPS = 45;
+
   private static final int TREND_STEPS = 32;
 
   private final PosteriorCache posteriorCache = new PosteriorCache(false);
@@ -41,7 +47,13 @@ public final class History {
    */
   public Stream<Supplier<HistoryStep>> forChart(KeyState state, HistoryQuery query, int most) {
     return armsOf(state, query)
-        .flatMap(arm -> forChart(state, arm, datedSpans(state, arm), query, most));
+        .flatMap(arm ->
+            forChart(
+                state,
+                arm,
+                datedSpans(state, arm),
+                query,
+                state.size() > 1 ? Math.min(most, COMPARED_STEPS) : most));
   }
 
   /** Returns an arm's recent past in a few steps. */

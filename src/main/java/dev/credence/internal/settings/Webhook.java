@@ -3,6 +3,7 @@ package dev.credence.internal.settings;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -11,7 +12,9 @@ import java.util.TreeMap;
  */
 public record Webhook(URI url, Map<String, String> headers) {
   static Webhook read(Setting notify) {
-    notify.allow("url", "headers");
+    if (!Set.of("url", "headers").containsAll(notify.entries().keySet())) {
+      throw notify.bad("the only settings here are url and headers, as in {url: \"https://…\"}");
+    }
     URI url = address(notify.get("url"));
     Setting given = notify.get("headers");
     Map<String, String> headers = new TreeMap<>();

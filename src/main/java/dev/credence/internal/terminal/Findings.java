@@ -11,6 +11,7 @@ import dev.credence.message.Ranking;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import dev.credence.posterior.Goal;
+import dev.credence.posterior.Lift;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,6 +51,8 @@ final class Findings {
   private final Map<Subject, Choice> choices = new HashMap<>();
   private final Set<String> keysWhereLowestIsBest = new HashSet<>();
   private final Set<Subject> winners = new HashSet<>();
+  private final Set<Subject> untried = new HashSet<>();
+  private final Map<String, Subject> controls = new HashMap<>();
   private final Map<Subject, Set<String>> firing = new HashMap<>();
 
   void add(Snapshot snapshot) {
@@ -71,6 +74,9 @@ final class Findings {
             estimate.poorFit(),
             estimate.mostlyPrior(),
             snapshot.changedAt()));
+    if (estimate.mostlyPrior()) {
+      untried.add(rows.getLast().subject());
+    }
   }
 
   /** Arms with too few trials are left out of the comparison, or their prior would win it. */
@@ -92,6 +98,16 @@ final class Findings {
           || choice.lift() != null) {
         choices.put(arm, choice);
       }
+      if (choice.isNew()) {
+        untried.add(arm);
+      }
+    }
+    // The control is the one arm that has no lift.
+    if (weights.choices().stream().anyMatch(choice -> choice.lift() != null)) {
+      weights.choices().stream()
+          .filter(choice -> choice.lift() == null)
+          .forEach(
+              control -> controls.put(weights.key(), new Subject(weights.key(), control.choice())));
     }
     if (weights.winner() != null) {
       winners.add(new Subject(weights.key(), weights.winner()));
@@ -128,6 +144,20 @@ final class Findings {
 
   Optional<Choice> choiceOf(Row row) {
     return Optional.ofNullable(choices.get(row.subject()));
+  }
+
+  boolean isTried(Row row) {
+    return !untried.contains(row.subject());
+  }
+
+  /**
+   * The lift of an arm with next to no trials, or over such a control, would only compare the
+   * prior.
+   */
+  Optional<Lift> liftOf(Row row) {
+    return choiceOf(row)
+        .map(Choice::lift)
+        .filter(_ -> isTried(row) && !untried.contains(controls.get(row.key)));
   }
 
   /** Returns the chance that an arm is the best, if its key has this goal and it was compared. */

@@ -42,9 +42,9 @@ final class PosteriorCsv {
     number("payoff", row -> findings.choiceOf(row).map(Choice::payoff));
     number("pHighest", row -> findings.chanceOfBest(row, Goal.MAX));
     number("pLowest", row -> findings.chanceOfBest(row, Goal.MIN));
-    number("lift", row -> findings.choiceOf(row).map(Choice::lift).map(Lift::median));
-    number("liftLow", row -> findings.choiceOf(row).map(Choice::lift).map(Lift::low));
-    number("liftHigh", row -> findings.choiceOf(row).map(Choice::lift).map(Lift::high));
+    number("lift", row -> findings.liftOf(row).map(Lift::median));
+    number("liftLow", row -> findings.liftOf(row).map(Lift::low));
+    number("liftHigh", row -> findings.liftOf(row).map(Lift::high));
     columns.put("note", findings::note);
   }
 

@@ -73,7 +73,12 @@ public final class PosteriorTable {
       terminal.say("There are no observations.");
       return;
     }
-    Sparkline sparkline = Sparkline.spanning(rows.stream().map(Row::interval).toList());
+    // The posterior of an arm with next to no trials is so wide that it would flatten all the
+    // others.
+    List<Row> tried = rows.stream().filter(findings::isTried).toList();
+    Sparkline sparkline =
+        Sparkline.spanning(
+            (2 * tried.size() > rows.size() ? tried : rows).stream().map(Row::interval).toList());
 
     boolean oneMass = rows.stream().map(row -> row.interval().mass()).distinct().count() == 1;
     // Most rows of a long table share their figures with others, and rounding them is slow.
@@ -110,7 +115,7 @@ public final class PosteriorTable {
                     .orElse(""))
         .right("P(highest)", row -> chanceOfBest(row, Goal.MAX))
         .right("P(lowest)", row -> chanceOfBest(row, Goal.MIN))
-        .left("lift", row -> findings.choiceOf(row).map(Choice::lift).map(Rates::format).orElse(""))
+        .left("lift", row -> findings.liftOf(row).map(Rates::format).orElse(""))
         .left("note", findings::note)
         .print(rows, terminal);
   }

@@ -10,15 +10,15 @@ partitions: 2
 
 models:
   - match: banners/home
-    prior: {mean: 0.04, strength: 25}
-    decisions: {arms: [free-shipping, new-arrivals, spring-sale], explore: 0.3}
+    decisions:
+      arms: [{name: standard, share: 0.1}, free-shipping, new-arrivals, spring-sale]
+      control: standard
+      explore: 0.3
   - match: banners/checkout
-    prior: {mean: 0.1, strength: 20}
-    decisions: {arms: [buy-now, continue], explore: 0.3}
+    decisions: {arms: [continue, buy-now, express], control: continue}
   - match: "plant/*"
     prior: {mean: 0.01, strength: 200}
-    memory: {halfLife: 4s}
-    inspection: {sensitivity: 0.9, specificity: 0.995}
+    memory: adaptive
     levels: [{name: low, upTo: 0.005}, {name: medium, upTo: 0.02}, {name: high}]
     alerts: [{name: too-many-defects, above: 0.02}]
     decisions:

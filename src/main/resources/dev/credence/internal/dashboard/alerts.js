@@ -6,6 +6,7 @@ export const alertItems = (alerts, subject) => alerts.map((alert) =>
   element("li", { "data-id": JSON.stringify([alert.key, alert.arm, alert.alert]) },
     subject(alert),
     badge(alert.alert, "bad"),
+    " ",
     element("span", { class: "note" }, "Fired ",
       alert.mean !== undefined && `at a rate of ${rateFormat(alert.mean, alert.mean / 100)(alert.mean)} `,
       `with a probability of ${chance(alert.probability)}, `,

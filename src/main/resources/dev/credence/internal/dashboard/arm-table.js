@@ -1,7 +1,13 @@
 import { isTried } from "./arms.js";
 import { badge, element, fillTable } from "./dom.js";
-import { between, chance, change, count, dateTime, formatFor, percent, rateFormat } from "./format.js";
+import { between, chance, count, dateTime, formatFor, liftFormat, percent, rateFormat } from "./format.js";
 import { intervalBar } from "./small-charts.js";
+
+export const COUNT_COLUMNS = [
+  { heading: "Successes", cell: ({ successes }) => count(successes) },
+  { heading: "Trials", cell: ({ trials }) => count(trials) },
+  { heading: "In memory", cell: ({ effective }) => effective && `${count(effective.successes)} of ${count(effective.trials)}` },
+];
 
 /** Returns what there is to say of an arm, each with the look of its badge. */
 export const notesOn = (arm) => [
@@ -23,21 +29,19 @@ export function showArmTable(arms, goal, pauseButton) {
   const ifKnown = (cell) => (arm) => arm.mean !== undefined && cell(arm);
   const { mass } = arms.find((arm) => arm.credibleInterval)?.credibleInterval ?? { mass: 0 };
   // A lift of several times over would shrink all the other bars to nothing.
-  const lifts = arms.filter(isTried).flatMap(({ choice: { lift } }) => (lift ? [lift.low ?? 0, lift.high ?? 0] : []));
+  const lifts = arms.flatMap(({ lift }) => (lift ? [lift.low ?? 0, lift.high ?? 0] : []));
   const reach = Math.min(3, Math.max(0, ...lifts.map(Math.abs))) || 1;
   fillTable("arms", [
-    { heading: arms.some(({ name }) => name) ? "Arm" : "", kind: "subject", cell: (arm) => subject(arm, arms.length) },
+    { heading: arms.some(({ name }) => name) ? "Arm" : "Key", kind: "subject", cell: (arm) => subject(arm, arms.length) },
     { heading: "Rate", kind: "rate", cell: ifKnown((arm) => format(arm)(arm.mean)) },
     { heading: percent(mass) + " interval", cell: ifKnown((arm) => between(arm.credibleInterval, format(arm))) },
-    { heading: "Successes", cell: ({ successes }) => count(successes) },
-    { heading: "Trials", cell: ({ trials }) => count(trials) },
-    { heading: "In memory", cell: ({ effective }) => effective && `${count(effective.successes)} of ${count(effective.trials)}` },
+    ...COUNT_COLUMNS,
     { heading: "Pending", cell: ({ pending }) => pending >= 0.5 && count(pending) },
     { heading: "Prior", cell: ({ prior }) => prior && `${rateFormat(prior.mean, prior.mean / 100)(prior.mean)} on ${count(prior.strength)}` },
     { heading: "Payoff", cell: ({ choice }) => choice.payoff?.toString() },
     { heading: goal === "min" ? "P(lowest)" : "P(highest)", cell: ({ pBest }) => pBest !== undefined && chance(pBest) },
-    { heading: "Lift", kind: "lift", cell: ({ choice: { lift } }) => lift && liftText(lift, goal) },
-    { heading: "", kind: "picture wide", cell: ({ choice: { lift } }) => lift && liftBar(lift, goal, reach) },
+    { heading: "Lift", kind: "lift", cell: ({ lift }) => lift && liftText(lift, goal) },
+    { heading: "", kind: "picture wide", cell: ({ lift }) => lift && liftBar(lift, goal, reach) },
     { heading: "", kind: "action", cell: pauseButton },
   ], arms, ({ name }) => name);
 }
@@ -61,10 +65,13 @@ function verdictOn({ low = Infinity, high = Infinity }, goal) {
   return (low > 0) === (goal !== "min") ? "good" : "bad";
 }
 
-const liftText = (lift, goal) => [
-  element("strong", { class: verdictOn(lift, goal) }, change(lift.median)),
-  element("small", {}, ` ${change(lift.low)} to ${change(lift.high)}`),
-];
+function liftText(lift, goal) {
+  const format = liftFormat(lift);
+  return [
+    element("strong", { class: verdictOn(lift, goal) }, format(lift.median)),
+    element("small", {}, ` (${format(lift.low)} to ${format(lift.high)})`),
+  ];
+}
 
 const liftBar = (lift, goal, reach) => intervalBar(
   { low: lift.low ?? Infinity, middle: lift.median ?? Infinity, high: lift.high ?? Infinity }, -reach, reach, verdictOn(lift, goal));

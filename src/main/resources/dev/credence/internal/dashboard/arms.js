@@ -6,7 +6,7 @@ import { naturalOrder, shortener } from "./names.js";
 const MOST_CHARTED = 8;
 
 /** Returns a row for each arm in the order of their names. A configured arm with no trials has a choice, but no snapshot. */
-export function armsOf({ snapshots, choices = [], winner }, model, alerts) {
+export function armsOf({ key, snapshots, choices = [], winner }, model, alerts) {
   // Where a model has no goal its choices are actions, and not arms.
   const armChoices = new Map((model.goal ? choices : []).map((choice) => [choice.choice, choice]));
   const byName = new Map(snapshots.map((snapshot) => [snapshot.arm ?? "", snapshot]));
@@ -14,18 +14,21 @@ export function armsOf({ snapshots, choices = [], winner }, model, alerts) {
   const shorter = shortener(names);
   const pBest = chancesOfBest([...armChoices.values()]);
   const firing = Map.groupBy(alerts, ({ arm = "" }) => arm);
-  return names.map((name) => ({
+  const arms = names.map((name) => ({
     successes: 0,
     trials: 0,
     ...byName.get(name),
     name,
-    label: shorter(name) || (names.length > 1 ? "no arm" : "all trials"),
+    label: shorter(name) || (names.length > 1 ? "no arm" : shortener([key])(key)),
     choice: armChoices.get(name) ?? {},
     pBest: pBest.get(name),
     alerts: (firing.get(name) ?? []).map(({ alert }) => alert),
     isWinner: name === winner,
     isControl: name === model.control,
   }));
+  // The lift of an arm with next to no trials, or over such a control, would only compare the prior.
+  const hasControl = arms.some((arm) => arm.isControl && isTried(arm));
+  return arms.map((arm) => ({ ...arm, lift: hasControl && isTried(arm) ? arm.choice.lift : undefined }));
 }
 
 /** Arms with too few trials are left out of the comparison, or their prior would win it. */

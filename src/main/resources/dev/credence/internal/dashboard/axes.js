@@ -15,15 +15,35 @@ export const polyline = (points) => "M" + points.join("L");
 export const withTimes = (step) => ({ ...step, start: step.start && Date.parse(step.start), end: Date.parse(step.end) });
 
 /** Splits steps wherever time is missing between two, so that no line is drawn through a gap. */
-export function runs(steps) {
+function runs(steps) {
   const starts = [...steps.keys()].filter((i) => i === 0 || steps[i].start > steps[i - 1].end);
   return starts.map((start, i) => steps.slice(start, starts[i + 1]));
 }
 
-/** Returns the path around the intervals of steps that follow each other. */
-export function outline(run, x, y) {
-  const edge = (end) => run.flatMap((step) => [[x(step.start), y(step[end])], [x(step.end), y(step[end])]]);
-  return polyline([...edge("high"), ...edge("low").reverse()]) + "Z";
+/**
+ * Leaves out a step with so few trials that its mean is mostly the prior's, as the newest one often is. It would look like a
+ * jump. One whose interval lies clear of all the others' rates is kept, however wide it is.
+ */
+export function telling(steps) {
+  const usual = steps.map(({ trials }) => trials).sort((a, b) => a - b)[steps.length >> 1];
+  const isFull = ({ trials }) => trials >= usual / 5;
+  const means = steps.filter(isFull).map(({ mean }) => mean);
+  const [lowest, highest] = [Math.min(...means), Math.max(...means)];
+  return steps.filter((step) => isFull(step) || step.low > highest || step.high < lowest);
+}
+
+/** Returns the line through some steps' points, which passes over the steps that tell too little. */
+export function trace(steps, point) {
+  const kept = new Set(telling(steps));
+  // A run of one step is a line of no length, whose round ends make a dot.
+  return runs(steps).map((run) => run.filter((step) => kept.has(step)))
+    .filter((run) => run.length > 0).map((run) => polyline([run[0], ...run].map(point))).join("");
+}
+
+/** Returns the path around the intervals of some steps. */
+export function outline(steps, x, y) {
+  const edge = (run, end) => run.flatMap((step) => [[x(step.start), y(step[end])], [x(step.end), y(step[end])]]);
+  return runs(steps).map((run) => polyline([...edge(run, "high"), ...edge(run, "low").reverse()]) + "Z").join("");
 }
 
 /** Returns the ends of an axis that shows some rates, and those limits that are near enough not to flatten them. */

@@ -57,7 +57,7 @@ export function onClick(id, name, act) {
   });
 }
 
-export const badge = (text, kind = "") => element("span", { class: "badge " + kind }, text);
+export const badge = (text, kind = "") => [" ", element("span", { class: "badge " + kind }, text)];
 
 /** Fills a table with the columns that have anything to show. A phone shows each heading beside its cell. */
 export function fillTable(id, columns, rows, identify) {

@@ -37,9 +37,9 @@ export function saveCsv(key, arms, goal) {
     payoff: arm.choice.payoff,
     pHighest: goal === "min" ? undefined : arm.pBest,
     pLowest: goal === "min" ? arm.pBest : undefined,
-    lift: arm.choice.lift?.median,
-    liftLow: arm.choice.lift?.low,
-    liftHigh: arm.choice.lift?.high,
+    lift: arm.lift?.median,
+    liftLow: arm.lift?.low,
+    liftHigh: arm.lift?.high,
     note: text(notesOn(arm).map(([note]) => note).join(", ")),
   }));
   const lines = [Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => cells.join(",") + "\r\n");

@@ -18,9 +18,11 @@ export function chance(probability) {
 
 export const percent = (share) => Number((100 * share).toPrecision(6)) + "%";
 
-/** A lift that is left out is infinite. */
-export const change = (share) =>
-  (share === undefined ? "+∞" : `${share > 0 ? "+" : ""}${Number((100 * share).toPrecision(3)).toLocaleString("en", { maximumSignificantDigits: 3 })}%`);
+/** Returns a function that writes the figures of a lift, with the decimals that its interval calls for. One that is left out is infinite. */
+export function liftFormat({ low = 0, high = Infinity }) {
+  const decimals = Math.max(0, Math.min(6, Math.ceil(-Math.log10(high - low || 0.1))));
+  return (share = Infinity) => share.toLocaleString("en", { style: "percent", signDisplay: "exceptZero", maximumFractionDigits: decimals });
+}
 
 /**
  * Returns a function that writes rates with enough decimals to tell apart those that differ by a step. They are in percent,

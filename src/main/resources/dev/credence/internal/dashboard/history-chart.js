@@ -1,4 +1,4 @@
-import { LETTER, linear, outline, polyline, rateRange, rateTicks, runs, timeTicks } from "./axes.js";
+import { LETTER, linear, outline, rateRange, rateTicks, telling, timeTicks, trace } from "./axes.js";
 import { fill, shape } from "./dom.js";
 
 const ROW = 15;
@@ -10,7 +10,7 @@ const TOP = 20;
  */
 export function drawHistory(chart, { arms, limits, from, to, inUtc, marked }) {
   const { width, height } = chart.getBoundingClientRect();
-  const [lowest, highest] = rateRange(ratesToShow(arms.flatMap(({ steps }) => steps)), limits, 4);
+  const [lowest, highest] = rateRange(arms.flatMap(({ steps }) => telling(steps)).flatMap(({ low, high }) => [low, high]), limits, 4);
   const floor = height - 24;
   const rates = rateTicks(lowest, highest, floor - TOP, () => 36);
   const left = 12 + LETTER * Math.max(...rates.map(({ label }) => label.length));
@@ -26,7 +26,7 @@ export function drawHistory(chart, { arms, limits, from, to, inUtc, marked }) {
     ]),
     timeTicks(from, to, (right - left) / 90, inUtc).map(({ value, label }) => [
       shape("line", { class: "grid", x1: x(value), x2: x(value), y1: TOP, y2: floor + 4 }),
-      shape("text", { class: "tick", x: Math.min(x(value), width - LETTER * label.length / 2), y: height - 5, "text-anchor": "middle" }, label),
+      shape("text", { class: "tick", x: Math.min(Math.max(x(value), left + 12), width - LETTER * label.length / 2), y: height - 5, "text-anchor": "middle" }, label),
     ]),
     arms.map((arm) => course(arm, limits, frame)),
     changeMarks(arms.filter(({ changedAt }) => Date.parse(changedAt) >= from && Date.parse(changedAt) <= to), frame),
@@ -35,25 +35,14 @@ export function drawHistory(chart, { arms, limits, from, to, inUtc, marked }) {
   return (distance) => from + (to - from) * Math.max(0, Math.min(1, (distance - left) / (right - left)));
 }
 
-/** A step with a handful of trials has so wide an interval that it would flatten the others. Only its near end counts. */
-function ratesToShow(steps) {
-  const allTrials = steps.reduce((sum, { trials }) => sum + trials, 0);
-  const isFull = ({ trials }) => trials >= allTrials / steps.length / 10;
-  const full = steps.filter(isFull).flatMap(({ low, high }) => [low, high]);
-  const [low, high] = [Math.min(...full), Math.max(...full)];
-  return [low, high, ...steps.filter((step) => step.low > high || step.high < low).map(({ mean }) => mean)];
-}
-
-function course({ steps, color }, limits, { x, y, left, right, lowest, highest }) {
+function course({ steps, color }, limits, { x, y, left, right }) {
   const middle = (step) => [(x(step.start) + x(step.end)) / 2, y(step.mean)];
   const isBeyond = ({ low, high }) => limits.some(({ rate, isUpper }) => (isUpper ? low > rate : high < rate));
-  const onScale = steps.filter(({ mean }) => mean >= lowest && mean <= highest);
   const roomy = (right - left) / steps.length > 9;
   return shape("g", { class: color },
-    shape("path", { class: "band", d: runs(steps).map((run) => outline(run, x, y)).join("") }),
-    // A run of one step is a line of no length, whose round ends make a dot.
-    shape("path", { class: "line course", d: runs(onScale).map((run) => polyline([run[0], ...run].map(middle))).join("") }),
-    onScale.filter((step) => roomy || isBeyond(step)).map((step) => {
+    shape("path", { class: "band", d: outline(steps, x, y) }),
+    shape("path", { class: "line thin", d: trace(steps, middle) }),
+    telling(steps).filter((step) => roomy || isBeyond(step)).map((step) => {
       const [cx, cy] = middle(step);
       return shape("circle", { class: isBeyond(step) ? "dot bad" : "dot", cx, cy, r: isBeyond(step) ? 3.5 : 2.5 });
     }));

@@ -65,10 +65,10 @@ function extent(steps, { from, to, reachesNow }) {
 const when = (time, inUtc) => (inUtc ? timeAs(time, { dateStyle: "medium", timeZone: "UTC" }) : dateTime(time));
 
 function caption({ from, to, inUtc, limits }, steps) {
-  const [[length]] = [...Map.groupBy(steps, ({ start, end }) => end - start)].sort(([, a], [, b]) => b.length - a.length);
+  const [[length], ...others] = [...Map.groupBy(steps, ({ start, end }) => end - start)].sort(([, a], [, b]) => b.length - a.length);
   const [size, unit] = [[DAY, "day"], [HOUR, "hour"], [MINUTE, "minute"]].find(([each]) => length % each === 0) ?? [MINUTE, "minute"];
   return `${when(from, inUtc)} to ${when(inUtc ? to - 1 : to, inUtc)} (${inUtc ? "UTC" : Intl.DateTimeFormat().resolvedOptions().timeZone}), `
-    + `in steps of ${plural(length / size, unit)}. Each step's rate and interval rest on its own trials.`
+    + `${others.length > 0 ? "mostly " : ""}in steps of ${plural(length / size, unit)}. Each step's rate and interval rest on its own trials.`
     + (limits.length > 0 ? " A red point's whole interval is beyond a limit." : "");
 }
 

@@ -2,6 +2,7 @@
 
 import { alertItems } from "./alerts.js";
 import { get, report, token } from "./api.js";
+import { COUNT_COLUMNS } from "./arm-table.js";
 import { badge, byId, element, fill, fillOrHide, fillTable } from "./dom.js";
 import { Feed, redraw } from "./feed.js";
 import { between, count, dateTime, formatFor, percent } from "./format.js";
@@ -64,12 +65,13 @@ function columns(entries) {
     { heading: "Key", kind: "subject", cell: (entry) => [link(entry), notes(entry)] },
     { heading: "Rate", kind: "rate", cell: ({ mean, format }) => format(mean) },
     { heading: masses.length === 1 ? percent(masses[0]) + " interval" : "Interval", cell: (entry) => between(entry.credibleInterval, entry.format) },
-    { heading: "", kind: "picture wide", cell: ({ mean, credibleInterval, alerts }) => intervalBar({ ...credibleInterval, middle: mean }, 0, highest, alerts.length > 0 ? "bad" : "series-0") },
-    { heading: "Trend", kind: "picture", cell: ({ trend, alerts }) => trend.length > 1 && trendLine(trend, alerts.length > 0 ? "bad" : "series-0") },
-    { heading: "Successes", cell: ({ successes }) => count(successes) },
-    { heading: "Trials", cell: ({ trials }) => count(trials) },
+    { heading: "", kind: "picture wide", cell: (entry) => intervalBar({ ...entry.credibleInterval, middle: entry.mean }, 0, highest, color(entry)) },
+    { heading: "Trend", kind: "picture", cell: (entry) => entry.trend.length > 1 && trendLine(entry.trend, color(entry)) },
+    ...COUNT_COLUMNS,
   ];
 }
+
+const color = ({ alerts, mostlyPrior }) => (alerts.length > 0 ? "bad" : mostlyPrior ? "quiet" : "series-0");
 
 const notes = ({ alerts, changedAt, mostlyPrior, poorFit }) => [
   alerts.map((name) => badge(name, "bad")),

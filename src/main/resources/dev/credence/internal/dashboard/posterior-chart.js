@@ -29,7 +29,7 @@ export function drawPosteriors(chart, arms, limits, onFixedGrid) {
       ? stems(place(curves[i].filter(([rate]) => rate >= from && rate <= to)), floor)
       : [
         shape("path", { class: "band", d: polyline(place([[low, 0], ...slice(curves[i], low, high), [high, 0]])) }),
-        shape("path", { class: "line", d: polyline(place(slice(curves[i], from, to))) }),
+        shape("path", { class: "line", d: polyline(place(slice(curves[i], from, to).filter(([, value]) => value > top / 2000))) }),
       ])),
     limits.map((limit, i) => limitMark(limit, x(limit.rate), i, width, floor)));
 }

@@ -1,6 +1,6 @@
 // Pictures that fit in a table's cell.
 
-import { linear, outline, polyline, runs, withTimes } from "./axes.js";
+import { linear, outline, telling, trace, withTimes } from "./axes.js";
 import { shape } from "./dom.js";
 import { between, dateTime, formatFor } from "./format.js";
 
@@ -16,23 +16,23 @@ export function intervalBar({ low, middle, high }, from, to, color) {
   return picture(color,
     shape("line", { class: "grid strong", x1: x(0), x2: x(0), y2: HEIGHT }),
     shape("rect", { class: "band strong", x: x(low), width: x(high) - x(low), y: 9, height: 10, rx: 5 }),
-    shape("circle", { class: "dot", cx: x(middle), cy: HEIGHT / 2, r: 3 }));
+    middle >= from && middle <= to && shape("circle", { class: "dot", cx: x(middle), cy: HEIGHT / 2, r: 3 }));
 }
 
 /** The scale starts at zero and the intervals are drawn, so that noise does not look like a trend. */
 export function trendLine(trend, color) {
   const steps = trend.map(withTimes);
-  const means = steps.map(({ mean }) => mean);
+  const means = telling(steps).map(({ mean }) => mean);
   const range = { low: Math.min(...means), high: Math.max(...means) };
-  const top = Math.min(Math.max(...steps.map(({ high }) => high)), 2 * range.high);
+  const top = Math.min(Math.max(...telling(steps).map(({ high }) => high)), 2 * range.high);
   const x = linear(steps[0].start, steps.at(-1).end, 1, WIDTH - 3);
   const scale = linear(0, top, HEIGHT - 1, 2);
   const y = (rate) => scale(Math.min(top, rate));
   const middle = (step) => [x((step.start + step.end) / 2), y(step.mean)];
   return picture(color,
     shape("title", {}, `${between(range, formatFor(range))}, from ${dateTime(steps[0].start)} to ${dateTime(steps.at(-1).end)}`),
-    shape("path", { class: "band", d: runs(steps).map((run) => outline(run, x, y)).join("") }),
-    shape("path", { class: "line thin", d: runs(steps).map((run) => polyline([run[0], ...run].map(middle))).join("") }));
+    shape("path", { class: "band", d: outline(steps, x, y) }),
+    shape("path", { class: "line thin", d: trace(steps, middle) }));
 }
 
 /** Draws a probability as a share of the width. */

@@ -260,4 +260,47 @@ class AnalyzeTest {
     assertThat(Cli.run(rows, "analyze", "-", "--step=1d", "--print=alerts").err())
         .contains("--step goes with --print history");
   }
+
+  @Test
+  void csvKeepsNamesAsTextAndGivesRatesAsFractions() {
+    assertThat(
+            Cli.run(
+                    "key,arm,successes,trials\n\"=HYPERLINK(\"\"x\"\")\",007,7,10\nline 2,12,0,0\nline 2,1/2,1,2\n",
+                    "analyze",
+                    "-",
+                    "--print=csv")
+                .out()
+                .lines())
+        .anyMatch(line -> line.startsWith("key,arm,successes,trials,mean,low,high,"))
+        .anyMatch(line -> line.startsWith("\"'=HYPERLINK(\"\"x\"\")\",'007,7,10,0.6666"))
+        .anyMatch(line -> line.startsWith("line 2,'1/2,1,2,0."));
+  }
+
+  @Test
+  void aReportNeverOverwritesDataAndRefusesTooManyArms(@TempDir Path folder) {
+    assertThat(
+            Cli.run(
+                    "",
+                    "analyze",
+                    "config/banners.jsonl",
+                    "--report=" + folder.resolve("counts.csv"))
+                .err())
+        .contains("such as report.html");
+    String rows =
+        IntStream.range(0, 2001)
+            .mapToObj(i -> i + ",1\n")
+            .collect(Collectors.joining("", "key,outcome\n", ""));
+    assertThat(Cli.run(rows, "analyze", "-", "--report=" + folder.resolve("many.html")).err())
+        .contains("up to 2,000", "has 2,001");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aStrayArmHasNoLiftAndDoesNotFlattenTheOthersPictures() {
+    String rows = "key,arm,successes,trials\nk,old,400,10000\nk,bold,600,10000\nk,stray,0,1\n";
+    assertThat(Cli.run(rows, "analyze", "-", "--control=old").out())
+        .containsOnlyOnce("% (")
+        .contains("+49.9% (", "posterior, 3.0");
+    assertThat(Cli.run(rows, "analyze", "-", "--control=stray").out()).doesNotContain("lift");
+  }
 }

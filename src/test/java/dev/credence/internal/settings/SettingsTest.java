@@ -146,4 +146,25 @@ class SettingsTest {
         .isInstanceOf(BadSettings.class)
         .hasMessageContaining("not YAML");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "https://hooks.example/hush",
+        "{url: hooks.example/hush}",
+        "{url: 'https://hooks.example/hush now'}",
+        "{url: 'https://me:hush@hooks.example'}",
+        "{url: ['https://hooks.example/hush']}",
+        "{url: 'https://hooks.example/hush}",
+        "{https://hooks.example/hush}",
+        "{url: 'https://a.example', headers: {Authorization: \"hush\\nhush\"}}",
+        "{url: 'https://a.example', headers: {Bearer hush}}",
+        "{url: 'https://a.example', headers: 'Authorization: hush'}",
+        "{url: 'https://a.example', headers: {Host: hush}}"
+      })
+  void aBadWebhookIsRefusedWithoutQuotingIt(String notify) {
+    assertThatThrownBy(() -> Configuration.parse("notify: " + notify))
+        .hasMessageContaining("line 1")
+        .hasMessageNotContaining("hush");
+  }
 }
