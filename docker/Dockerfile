@@ -22,6 +22,7 @@ VOLUME /data
 EXPOSE 8080
 # Pods that each started a broker of their own would each count a part of the events.
 ENV CREDENCE_EMBEDDED_BROKER=false \
+    CREDENCE_HTTP_HOST=0.0.0.0 \
     CREDENCE_CONFIG=/opt/credence/credence.yaml
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["bash", "/opt/credence/healthcheck"]
 ENTRYPOINT ["/opt/credence/bin/credence"]

@@ -56,7 +56,7 @@ public final class Picker {
   public Choice pickSticky(String stickyKey) {
     // Weighted rendezvous hashing: every choice has its own exponential clock, and the first wins.
     long stickyHash = StableHash.of(keyHash, stickyKey);
-    Choice winner = choices.get(0);
+    Choice winner = choices.getFirst();
     double earliest = Double.POSITIVE_INFINITY;
     for (Choice choice : choices) {
       double uniform = ((StableHash.of(stickyHash, choice.choice()) >>> 12) + 0.5) * 0x1p-52;

@@ -3,8 +3,8 @@ package dev.credence.message;
 import java.util.Comparator;
 
 /**
- * An order of arms, by the near end of their credible intervals. So 0 of 5 never outranks 159 of
- * 3,000.
+ * An order of arms, by the near end of their credible intervals. So under a uniform prior, 0 of 5
+ * does not outrank 159 of 3,000.
  */
 public enum Ranking {
   /** The highest lower end comes first. */

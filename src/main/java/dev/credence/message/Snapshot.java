@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * The posterior of one key and arm.
  *
  * @param model the pattern that matched the key, or {@code default}
- * @param eventTime the time of the arm's newest observation; a snapshot of the first release has
- *     none
+ * @param eventTime the time of the arm's newest observation; absent if the arm has none, and in the
+ *     first release's snapshots
  * @param successes the lifetime total
  * @param trials the lifetime total
  * @param effective the counts in use, where the model's memory lets evidence fade or finds jumps

@@ -41,13 +41,14 @@ final class AutoGrid extends Grid {
   }
 
   private static Prior.Mixed mixed(Prior prior) {
-    if (prior instanceof Prior.Weighted) {
-      throw new IllegalArgumentException(
-          "prior weights need a fixed grid, with one point for each");
-    }
-    return prior instanceof Prior.Mixed mixed
-        ? mixed
-        : Prior.Mixed.of(prior instanceof Prior.Beta beta ? beta : new Prior.Beta(1, 1));
+    return switch (prior) {
+      case Prior.Mixed mixed -> mixed;
+      case Prior.Beta beta -> Prior.Mixed.of(beta);
+      case Prior.Weighted _ ->
+          throw new IllegalArgumentException(
+              "prior weights need a fixed grid, with one point for each");
+      default -> Prior.Mixed.of(new Prior.Beta(1, 1));
+    };
   }
 
   private static double[] logScales(Prior.Mixed prior) {
@@ -115,7 +116,7 @@ final class AutoGrid extends Grid {
     DoubleStream.Builder probabilities = DoubleStream.builder();
     parts.forEach(part -> ((AutoGrid) part.grid()).split(part, densities, probabilities));
     if (densities.size() == 1) {
-      return posterior(densities.get(0));
+      return posterior(densities.getFirst());
     }
     double[] weights = probabilities.build().toArray();
     Mixture mixture = new Mixture(densities, weights);

@@ -88,6 +88,7 @@ final class CellPosterior extends Posterior {
 
   @Override
   public double quantile(double probability) {
+    checkProbability("probability", probability);
     int cell = cellOf(cumulative, probability);
     double mass = cumulative[cell + 1] - cumulative[cell];
     double share = mass > 0 ? (probability - cumulative[cell]) / mass : 0;

@@ -69,11 +69,15 @@ public final class Contest {
       throw new IllegalArgumentException(
           "there are %d payoffs for %d arms".formatted(worth.length, arms.size()));
     }
+    if (arms.isEmpty() || !arms.stream().allMatch(arm -> isComparable(arm, arms.getFirst()))) {
+      throw new IllegalArgumentException(
+          "there must be at least one arm, and all must be on the auto grid or on the same fixed one");
+    }
     Contest contest = new Contest(arms, worth, goal);
     if (arms.size() == 1) {
       contest.pBest[0] = 1;
-    } else if (arms.get(0) instanceof PointPosterior) {
-      Standing.overPoints(arms, worth, goal, contest);
+    } else if (arms.getFirst() instanceof PointPosterior) {
+      PointSweep.run(arms, worth, goal, contest);
     } else {
       new CellSweep(arms, worth, goal, contest).run();
     }
@@ -160,5 +164,11 @@ public final class Contest {
       standings.add(new Standing(pBest[arm], leaderLoss + behind));
     }
     return standings;
+  }
+
+  private static boolean isComparable(Posterior one, Posterior other) {
+    return one instanceof PointPosterior
+        ? other instanceof PointPosterior && Arrays.equals(one.support, other.support)
+        : !(other instanceof PointPosterior);
   }
 }

@@ -82,7 +82,7 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
   static Prior.Beta widened(Prior.Beta prior) {
     double rarer = Math.min(prior.a(), prior.b()) / (prior.a() + prior.b());
     double rare = Math.min(0.5, -1 / Math.log10(rarer));
-    double common = Math.max(0.5, Math.min(10, 0.1 / rarer));
+    double common = Math.clamp(0.1 / rarer, 0.5, 10);
     boolean successIsRare = prior.a() <= prior.b();
     return new Prior.Beta(
         Math.min(prior.a(), successIsRare ? rare : common),

@@ -34,6 +34,7 @@ public final class JumpFilter {
   /** The supposition that the rate has held still since some step. */
   public static final class Run {
     private final Grid grid;
+    private final long stepBefore;
     private final long start;
     private final double successes;
     private final double failures;
@@ -47,6 +48,7 @@ public final class JumpFilter {
 
     private Run(
         Grid grid,
+        long stepBefore,
         long start,
         double successes,
         double failures,
@@ -54,6 +56,7 @@ public final class JumpFilter {
         double probability,
         double hazard) {
       this.grid = grid;
+      this.stepBefore = stepBefore;
       this.start = start;
       this.successes = successes;
       this.failures = failures;
@@ -73,6 +76,13 @@ public final class JumpFilter {
     /** Returns the time of the run's first step, or 0 if it supposes no jump. */
     public long start() {
       return start;
+    }
+
+    /**
+     * Returns the time of the last step before the run, or {@code Long.MIN_VALUE} if there is none.
+     */
+    public long stepBefore() {
+      return stepBefore;
     }
 
     /** Returns the successes since the run began. */
@@ -97,7 +107,7 @@ public final class JumpFilter {
     private Run plus(double moreSuccesses, double moreFailures) {
       double s = successes + moreSuccesses;
       double f = failures + moreFailures;
-      return new Run(grid, start, s, f, grid.logEvidence(s, f), 0, hazard);
+      return new Run(grid, stepBefore, start, s, f, grid.logEvidence(s, f), 0, hazard);
     }
   }
 
@@ -139,9 +149,9 @@ public final class JumpFilter {
     double empty = afterJump.logEvidence(0, 0);
     return new JumpFilter(
         new Setup(grid, afterJump, empty, changeEvery),
-        List.of(new Run(grid, 0, 0, 0, grid.logEvidence(0, 0), 1, 0)),
+        List.of(new Run(grid, Long.MIN_VALUE, 0, 0, 0, grid.logEvidence(0, 0), 1, 0)),
         0,
-        new Run(afterJump, 0, 0, 0, empty, 0, 0),
+        new Run(afterJump, Long.MIN_VALUE, 0, 0, 0, empty, 0, 0),
         0);
   }
 
@@ -159,6 +169,7 @@ public final class JumpFilter {
       before.add(
           new Run(
               setup.afterJump,
+              time,
               stepTime,
               0,
               0,
@@ -203,7 +214,7 @@ public final class JumpFilter {
   private void mergeClosest(List<Run> next) {
     int closest = 0;
     double leastLoss = Double.POSITIVE_INFINITY;
-    for (int i = isJump(next.get(0)) ? 0 : 1; i + 1 < next.size(); i++) {
+    for (int i = isJump(next.getFirst()) ? 0 : 1; i + 1 < next.size(); i++) {
       Run older = next.get(i);
       Run newer = next.get(i + 1);
       double loss =
@@ -266,7 +277,7 @@ public final class JumpFilter {
       }
       older += run.probability;
     }
-    boolean likely = isJump(runs.get(0)) || runs.get(0).probability < 0.5;
+    boolean likely = isJump(runs.getFirst()) || runs.getFirst().probability < 0.5;
     // A rate that has always been far from the prior would otherwise seem to jump at the second
     // step.
     boolean oneRateFitsWorse = logEvidence > whole.logEvidence - setup.emptyLogEvidence;

@@ -26,6 +26,7 @@ public record Lift(
    */
   public static Lift of(Posterior arm, Posterior control, double payoffRatio, double mass) {
     Standing.checkPayoff(payoffRatio);
+    Posterior.checkProbability("mass", mass);
     boolean onPoints = arm instanceof PointPosterior;
     DoubleUnaryOperator atMost =
         onPoints
@@ -73,8 +74,7 @@ public record Lift(
       Posterior arm,
       Posterior control,
       double payoffRatio) {
-    // The ratio is under the first only if one of two unlikely things is so, and likewise over the
-    // second.
+    // By the union bound, these quantiles of the two rates bracket the ratio's.
     double low =
         Math.log(Math.max(Double.MIN_NORMAL, arm.quantile(probability / 2)))
             - Math.log(Math.max(Double.MIN_NORMAL, control.quantile(1 - probability / 2)));

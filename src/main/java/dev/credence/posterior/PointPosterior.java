@@ -20,6 +20,7 @@ final class PointPosterior extends Posterior {
 
   @Override
   public double quantile(double probability) {
+    checkProbability("probability", probability);
     int point = 0;
     double reached = probs[0];
     while (reached < probability - SLACK && point + 1 < probs.length) {

@@ -74,4 +74,10 @@ public abstract sealed class Posterior permits CellPosterior, PointPosterior {
       }
     };
   }
+
+  static void checkProbability(String name, double value) {
+    if (!(value >= 0 && value <= 1)) {
+      throw new IllegalArgumentException(name + " must be from 0 to 1, but is " + value);
+    }
+  }
 }

@@ -1,9 +1,11 @@
 package dev.credence.posterior;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.credence.probability.Categorical;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -107,5 +109,27 @@ class StandingTest {
         new ArrayList<>(Collections.nCopies(others, AutoGridTest.beta(otherA, otherB)));
     arms.add(AutoGridTest.beta(a, b));
     assertThat(Standing.among(arms, Goal.MAX).get(others).pBest()).isCloseTo(truth, within(0.001));
+  }
+
+  @Test
+  void posteriorsOfDifferentGridsAndPercentagesAreRefused() {
+    Posterior auto = Grid.auto(new Prior.Beta(1, 1), Inspection.PERFECT).posterior(1, 2);
+    List<Posterior> fixed =
+        Stream.of("0.1", "0.8")
+            .map(rate ->
+                Grid.fixed(
+                        List.of(new BigDecimal(rate), new BigDecimal("0.9")),
+                        new Prior.Beta(1, 1),
+                        Inspection.PERFECT)
+                    .posterior(1, 2))
+            .toList();
+    for (List<Posterior> arms :
+        List.of(fixed, List.of(auto, fixed.getFirst()), List.<Posterior>of())) {
+      assertThatThrownBy(() -> Standing.among(arms, Goal.MAX))
+          .hasMessageContaining("the same fixed one");
+    }
+    assertThatThrownBy(() -> auto.quantile(95))
+        .hasMessage("probability must be from 0 to 1, but is 95.0");
+    assertThatThrownBy(() -> Lift.of(auto, auto, 1, 95)).hasMessageStartingWith("mass must be");
   }
 }

@@ -139,14 +139,13 @@ public final class Attributor {
         "%d trials and rewards already share the trialId %s, which is the limit"
             .formatted(TrialRow.MOST_ENTRIES, BadInput.quote(event.id()));
     rejects.accept(
-        event.match(
-            trial -> Rejects.of(Reason.TOO_LARGE, message, null, trial.toObservation()),
-            reward -> Rejects.of(Reason.TOO_LARGE, message, reward.origin(), reward.toReward()),
-            retracted ->
-                Rejects.of(
-                    Reason.TOO_LARGE,
-                    message,
-                    null,
-                    retracted.trial().toObservation().retracted())));
+        switch (event) {
+          case TrialEvent.Trial trial ->
+              Rejects.of(Reason.TOO_LARGE, message, null, trial.toObservation());
+          case TrialEvent.PendingReward reward ->
+              Rejects.of(Reason.TOO_LARGE, message, reward.origin(), reward.toReward());
+          case TrialEvent.Retracted(TrialEvent.Trial trial) ->
+              Rejects.of(Reason.TOO_LARGE, message, null, trial.toObservation().retracted());
+        });
   }
 }

@@ -62,8 +62,7 @@ final class IdIndex {
       // steady load.
       long wanted =
           anyDropped ? slots / 2 : Math.min(3 * slots, Math.max(slots / 2, mostSlots - slots));
-      generations.add(
-          new Generation((int) Math.max(FEWEST_SLOTS, Math.min(wanted, 1 << 24)), block));
+      generations.add(new Generation(Math.clamp(wanted, FEWEST_SLOTS, 1 << 24), block));
     }
     Generation newest = generations.getLast();
     long hash = hash(id);

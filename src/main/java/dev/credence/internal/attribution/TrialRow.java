@@ -112,10 +112,11 @@ final class TrialRow {
 
   Result add(TrialEvent event, long block, Counter counter) {
     changed |= entries.removeIf(this::isForgotten);
-    return event.match(
-        trial -> addTrial(trial, block, counter),
-        reward -> addReward(reward, block, counter),
-        retracted -> retract(retracted, block, counter));
+    return switch (event) {
+      case TrialEvent.Trial trial -> addTrial(trial, block, counter);
+      case TrialEvent.PendingReward reward -> addReward(reward, block, counter);
+      case TrialEvent.Retracted retracted -> retract(retracted, block, counter);
+    };
   }
 
   /**
@@ -288,9 +289,10 @@ final class TrialRow {
 
   /** Drops what came in this block or earlier, and reports the rewards that never found a trial. */
   void dropThrough(long block, Consumer<TrialEvent.PendingReward> unmatched) {
-    while (!entries.isEmpty() && entries.get(0).block <= block) {
+    while (!entries.isEmpty() && entries.getFirst().block <= block) {
       changed = true;
-      if (entries.remove(0).event instanceof TrialEvent.PendingReward reward && !reward.matched()) {
+      if (entries.removeFirst().event instanceof TrialEvent.PendingReward reward
+          && !reward.matched()) {
         unmatched.accept(reward);
       }
     }

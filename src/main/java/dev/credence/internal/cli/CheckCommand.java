@@ -60,7 +60,7 @@ final class CheckCommand implements Callable<Integer> {
     terminal.say("The settings are valid.");
     if (topology) {
       StreamsBuilder builder = new StreamsBuilder();
-      CredenceTopology.service(builder, settings, topic -> false);
+      CredenceTopology.service(builder, settings, _ -> false);
       builder
           .build()
           .describe()

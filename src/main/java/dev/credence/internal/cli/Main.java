@@ -70,7 +70,7 @@ public final class Main implements CommandLine.IVersionProvider {
     terminal.say("credence: " + failure.getMessage());
     if (failure instanceof CommandLine.UnmatchedArgumentException unknown
         && !unknown.getSuggestions().isEmpty()) {
-      terminal.say("Did you mean " + unknown.getSuggestions().get(0) + "?");
+      terminal.say("Did you mean " + unknown.getSuggestions().getFirst() + "?");
     }
     terminal.say("See `" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
     return BAD_INPUT;

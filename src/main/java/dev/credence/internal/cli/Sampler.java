@@ -14,8 +14,6 @@ import dev.credence.internal.schema.Registry;
 import dev.credence.internal.schema.TopicFormat;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.terminal.Terminal;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,16 +56,9 @@ record Sampler(Configuration settings, int count, Terminal terminal) {
   }
 
   private List<ConsumerRecord<byte[], byte[]>> lastRecords(Clients clients, String topic) {
-    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
     try (Tail tail = new Tail(clients, topic)) {
-      // Transaction markers take up offsets too.
-      tail.seekToLast(2 * count + 100);
-      tail.readAll(records::add);
+      return tail.last(count);
     }
-    records.sort(
-        Comparator.<ConsumerRecord<?, ?>>comparingLong(ConsumerRecord::timestamp)
-            .thenComparingLong(ConsumerRecord::offset));
-    return records.subList(Math.max(0, records.size() - count), records.size());
   }
 
   private void show(

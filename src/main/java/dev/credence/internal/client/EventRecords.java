@@ -20,25 +20,15 @@ public final class EventRecords {
 
   /** Returns an event's record. Its key keeps a forget in order with that key's observations. */
   public static ProducerRecord<byte[], byte[]> of(Configuration settings, Event event) {
-    if (event instanceof Reward reward) {
-      return of(settings.topic(Topic.REWARDS), reward.trialId(), event);
-    }
-    if (event instanceof Request request) {
-      return of(settings.topic(Topic.REQUESTS), request.key(), event);
-    }
-    if (event instanceof Forget forget) {
-      return of(settings.topic(Topic.OBSERVATIONS), forget.key(), event);
-    }
-    if (event instanceof ArmChange change) {
-      return of(settings.topic(Topic.OBSERVATIONS), change.key(), event);
-    }
-    if (event instanceof Observation observation) {
-      return of(settings.topic(Topic.OBSERVATIONS), observation.key(), event);
-    }
-    if (event instanceof Retraction retraction) {
-      return of(settings.topic(Topic.OBSERVATIONS), retraction.observation().key(), event);
-    }
-    throw new IllegalStateException("no topic takes " + event);
+    return switch (event) {
+      case Reward reward -> of(settings.topic(Topic.REWARDS), reward.trialId(), event);
+      case Request request -> of(settings.topic(Topic.REQUESTS), request.key(), event);
+      case Forget forget -> of(settings.topic(Topic.OBSERVATIONS), forget.key(), event);
+      case ArmChange change -> of(settings.topic(Topic.OBSERVATIONS), change.key(), event);
+      case Observation seen -> of(settings.topic(Topic.OBSERVATIONS), seen.key(), event);
+      case Retraction(Observation taken) ->
+          of(settings.topic(Topic.OBSERVATIONS), taken.key(), event);
+    };
   }
 
   private static ProducerRecord<byte[], byte[]> of(String topic, String key, Event event) {

@@ -1,6 +1,8 @@
 package dev.credence.internal.client;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -42,6 +44,18 @@ public final class Tail implements AutoCloseable {
     consumer
         .endOffsets(partitions)
         .forEach((partition, end) -> consumer.seek(partition, Math.max(0, end - offsets)));
+  }
+
+  /** Returns the topic's newest records by their timestamps, with the newest last. */
+  public List<ConsumerRecord<byte[], byte[]>> last(int count) {
+    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    // Transaction markers take up offsets too.
+    seekToLast(2 * count + 100);
+    readAll(records::add);
+    records.sort(
+        Comparator.<ConsumerRecord<?, ?>>comparingLong(ConsumerRecord::timestamp)
+            .thenComparingLong(ConsumerRecord::offset));
+    return records.subList(Math.max(0, records.size() - count), records.size());
   }
 
   /** Passes on the next records, and waits this long if there are none. */

@@ -96,7 +96,7 @@ public final class Cluster {
     }
     List<String> problems = problems();
     if (!problems.isEmpty()) {
-      throw new BadSettings(problems.get(0));
+      throw new BadSettings(problems.getFirst());
     }
     create(missing(), notices);
     // Another instance may have created some of them a moment ago.
@@ -177,7 +177,7 @@ public final class Cluster {
                     admin
                         .incrementalAlterConfigs(Map.of(topic, List.of(unlimited)))
                         .all()
-                        .thenApply(done -> true),
+                        .thenApply(_ -> true),
                     "cannot change " + topic.name())
                 .isPresent();
         // The brokers learn of the change a moment after the controller has made it.

@@ -110,7 +110,7 @@ public final class Reset {
               TopicPlan.topics(settings).stream()
                   .filter(need -> need.topic().equals(PositionLog.topic(settings)))
                   .toList(),
-              notice -> {});
+              _ -> {});
     }
     if (offsets.partitions(List.of(PositionLog.topic(settings))).size() < PositionLog.PARTITIONS) {
       throw new BadSettings(PositionLog.tooFewPartitions(settings));

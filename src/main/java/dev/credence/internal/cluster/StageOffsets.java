@@ -141,7 +141,7 @@ public final class StageOffsets implements OffsetSource {
           partition,
           found.records(partition).isEmpty()
               ? scout.position(partition)
-              : found.records(partition).get(0).offset());
+              : found.records(partition).getFirst().offset());
     }
   }
 

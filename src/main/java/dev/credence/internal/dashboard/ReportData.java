@@ -11,6 +11,7 @@ import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.publish.History;
 import dev.credence.internal.state.PublishedKeys;
 import dev.credence.message.Alert;
+import dev.credence.message.BadInput;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
 import java.time.Duration;
@@ -30,6 +31,7 @@ public final class ReportData {
   /** A browser opens this many at once with ease. */
   private static final int MOST_ARMS = 2000;
 
+  private static final int MOST_STEPS = 50_000;
   private static final int MOST_CHARACTERS = 50_000_000;
 
   /**
@@ -96,10 +98,16 @@ public final class ReportData {
     if (summary.path("hasTimes").asBoolean()) {
       History history = new History();
       HistoryQuery all = HistoryQuery.of(state.key());
-      long size = 0;
-      for (Supplier<HistoryStep> each :
+      List<Supplier<HistoryStep>> own =
           (step == null ? history.forChart(past, all, stepsOfAnArm) : history.of(past, all))
-              .toList()) {
+              .toList();
+      if (own.size() > MOST_STEPS) {
+        throw new IllegalArgumentException(
+            "a report charts up to %,d steps of a key, and %s has %,d; give a longer --step"
+                .formatted(MOST_STEPS, BadInput.quote(state.key()), own.size()));
+      }
+      long size = 0;
+      for (Supplier<HistoryStep> each : own) {
         String text = ((ObjectNode) JsonOutput.tree(each.get())).without("key").toString();
         size = checkSize(size + text.length());
         steps.addRawValue(new RawValue(text));

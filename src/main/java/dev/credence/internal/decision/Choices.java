@@ -2,8 +2,8 @@ package dev.credence.internal.decision;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.model.Policy;
 import dev.credence.message.BadInput;
 import dev.credence.message.Choice;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Weighs what a key can choose among. */
 public final class Choices {
-  private final PosteriorCache posteriorCache;
+  private final Estimator estimator;
 
-  public Choices(PosteriorCache posteriorCache) {
-    this.posteriorCache = posteriorCache;
+  public Choices(Estimator estimator) {
+    this.estimator = estimator;
   }
 
   /** Returns the weights record of a key, if it has evidence and something to choose among. */
@@ -39,7 +39,7 @@ public final class Choices {
     if (arms.isEmpty()) {
       return null;
     }
-    ThompsonSampling sampling = new ThompsonSampling(posteriorCache, state, policy, arms);
+    ThompsonSampling sampling = new ThompsonSampling(estimator, state, policy, arms);
     return new Weights(
         state.key(),
         time,
@@ -77,7 +77,7 @@ public final class Choices {
     }
     ThompsonSampling sampling =
         new ThompsonSampling(
-            posteriorCache,
+            estimator,
             state,
             (Policy.Arms) state.model().policy(),
             arms.stream().filter(arm -> !leftOut.contains(arm)).toList());
@@ -111,7 +111,7 @@ public final class Choices {
       levels =
           List.copyOf(
               requireNonNull(
-                      posteriorCache.of(state.model(), state.beliefs().ofAll()).estimate().levels())
+                      estimator.of(state.model(), state.beliefs().ofAll()).estimate().levels())
                   .values());
     }
     List<Choice> choices = new ArrayList<>();

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.model.Rules;
 import dev.credence.message.Choice;
 import dev.credence.message.Decision;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Decider {
   /** Each shard has a decider, and queries have one more. */
   private static final long MOST_BYTES_REMEMBERED =
-      Math.max(3L << 20, Math.min(16L << 20, Runtime.getRuntime().maxMemory() / 256));
+      Math.clamp(Runtime.getRuntime().maxMemory() / 256, 3L << 20, 16L << 20);
 
   private static final int CHOICE_BYTES = 150;
 
@@ -63,9 +63,9 @@ public final class Decider {
                   + (known.later == null ? 0 : known.later.bytes()))
           .build();
 
-  public Decider(Rules rules, PosteriorCache posteriorCache) {
+  public Decider(Rules rules, Estimator estimator) {
     seed = rules.seed();
-    choices = new Choices(posteriorCache);
+    choices = new Choices(estimator);
   }
 
   private Prepared firstSlot(
@@ -148,7 +148,7 @@ public final class Decider {
               choice.value()));
       picker = slots.size() < count ? laterSlot(options, first, slots).picker : null;
     }
-    Decision.Slot top = slots.get(0);
+    Decision.Slot top = slots.getFirst();
     return new Decision(
         id,
         request.key(),

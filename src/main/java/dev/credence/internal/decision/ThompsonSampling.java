@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.decision.Allocation.Arm;
 import dev.credence.internal.evidence.Belief;
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.model.Policy;
 import dev.credence.message.Choice;
 import dev.credence.message.Counts;
@@ -39,7 +39,7 @@ final class ThompsonSampling {
   /** An arm is new until it could be expected to have had this many of the rarer outcome. */
   private static final int OUTCOMES_OF_A_TRIED_ARM = 3;
 
-  private final PosteriorCache posteriorCache;
+  private final Estimator estimator;
   private final KeyState state;
   private final Policy.Arms policy;
   private final Counts total;
@@ -49,10 +49,9 @@ final class ThompsonSampling {
   private final List<String> names;
   private final Allocation allocation;
 
-  ThompsonSampling(
-      PosteriorCache posteriorCache, KeyState state, Policy.Arms policy, List<String> names) {
+  ThompsonSampling(Estimator estimator, KeyState state, Policy.Arms policy, List<String> names) {
     this.names = names;
-    this.posteriorCache = posteriorCache;
+    this.estimator = estimator;
     this.state = state;
     this.policy = policy;
     total =
@@ -87,7 +86,7 @@ final class ThompsonSampling {
           return new Arm(
               name,
               new Lineup(state).termsOf(name),
-              posteriorCache.posterior(state.model(), belief),
+              estimator.posterior(state.model(), belief),
               hasEnough || !policy.limitsNewArms());
         });
   }

@@ -56,7 +56,7 @@ public final class ArmState {
   private List<FiringAlert> firing = List.of();
   private boolean published;
   private boolean changed;
-  private boolean judged;
+  private boolean alertsChanged;
 
   public ArmState(String name, Evidence evidence) {
     this.name = name;
@@ -134,7 +134,7 @@ public final class ArmState {
 
   /** Returns true if the arm differs from its stored copy. */
   public boolean needsStoring() {
-    return changed || judged;
+    return changed || alertsChanged;
   }
 
   public StoredTimeline timeline() {
@@ -215,7 +215,7 @@ public final class ArmState {
     if (unjudged != null) {
       unjudged.playBack(state, this, upTo, judge);
       unjudged = unjudged.waiting().isEmpty() ? null : unjudged;
-      judged = true;
+      alertsChanged = true;
     }
   }
 
@@ -232,7 +232,7 @@ public final class ArmState {
    */
   public void await(long entry) {
     requireNonNull(unjudged).await(entry, evidence.newest());
-    judged = true;
+    alertsChanged = true;
   }
 
   /** Returns the arm as its alerts last saw it. */

@@ -55,7 +55,9 @@ public record Belief(
     Counts settled = Counts.NONE;
     List<Grid.Part> parts = new ArrayList<>();
     for (JumpFilter.Run run : jumps.likelyRuns()) {
-      Pending since = pending.between(run.start() - 1, Long.MAX_VALUE);
+      // A step has the time of its newest trial, so its other trials lie between that and the step
+      // before.
+      Pending since = pending.between(run.stepBefore(), Long.MAX_VALUE);
       Counts own = new Counts(run.successes(), run.successes() + run.failures());
       counts = counts.plus(since.plain(own).times(run.probability()));
       settled = settled.plus(own.times(run.probability()));
@@ -105,7 +107,7 @@ public record Belief(
               .toList();
     }
     return used.size() == 1
-        ? used.get(0).grid().posterior(used.get(0).likelihood())
+        ? used.getFirst().grid().posterior(used.getFirst().likelihood())
         : grid.mixture(used);
   }
 

@@ -88,7 +88,7 @@ public final class Beliefs {
   public Belief ofAll() {
     List<ArmState> arms = state.arms();
     if (arms.size() == 1) {
-      return of(arms.get(0).name());
+      return of(arms.getFirst().name());
     }
     Counts inUse =
         arms.stream()

@@ -14,13 +14,11 @@ abstract sealed class FadingCounts permits HalfLifeCounts, WindowCounts {
   static final int WINDOW = 2;
 
   static @Nullable FadingCounts under(Memory memory) {
-    if (memory instanceof Memory.HalfLife halfLife) {
-      return new HalfLifeCounts(halfLife.period().toMillis());
-    }
-    if (memory instanceof Memory.Window window) {
-      return new WindowCounts(window.length().toMillis());
-    }
-    return null;
+    return switch (memory) {
+      case Memory.HalfLife halfLife -> new HalfLifeCounts(halfLife.period().toMillis());
+      case Memory.Window window -> new WindowCounts(window.length().toMillis());
+      default -> null;
+    };
   }
 
   abstract Memory memory();

@@ -37,7 +37,10 @@ public final class KeyState {
   private final Model model;
   private final Detail detail;
   private long clock;
+
+  /** The number of the last journal entry that is included. */
   private long version;
+
   private long storedVersion;
   private long publishedAt;
   private boolean weightsPublished;
@@ -83,11 +86,6 @@ public final class KeyState {
   /** Returns the time of the newest observation, by which all arms age. */
   public long clock() {
     return clock;
-  }
-
-  /** Returns the number of the last journal entry that is included. */
-  public long version() {
-    return version;
   }
 
   /** Returns the version of the stored copy, or 0 if there is none. */

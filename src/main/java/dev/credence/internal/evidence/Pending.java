@@ -184,7 +184,7 @@ final class Pending {
 
   /** Returns the trials after one time, up to and including another. */
   Pending between(long after, long upTo) {
-    if (isEmpty() || upTo < steps.get(0).cohort.time) {
+    if (isEmpty() || upTo < steps.getFirst().cohort.time) {
       return NONE;
     }
     int first = firstAfter(after);
@@ -266,13 +266,11 @@ final class Pending {
   }
 
   /**
-   * Returns when the newest trials will have had this much more of their rewards, or the end of
-   * time if none are young.
+   * Returns when the newest trials will have had this much more of their rewards. There must be
+   * some.
    */
   long timeOfNext(double moreOfTheRewards, Delays delays) {
-    if (isEmpty()) {
-      return Long.MAX_VALUE;
-    }
+
     Cohort newest = steps.getLast().cohort;
     return newest.time + delays.ageAt(newest.share + moreOfTheRewards);
   }

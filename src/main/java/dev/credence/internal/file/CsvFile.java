@@ -53,11 +53,11 @@ final class CsvFile {
             ? new int[0]
             : Stream.of(Field.SUCCESSES, Field.TRIALS, Field.FAILURES)
                 .filter(field -> header.has(mapping, field))
-                .mapToInt(field -> values.sources.indexOf(mapping.sources(field).get(0)))
+                .mapToInt(field -> values.sources.indexOf(mapping.sources(field).getFirst()))
                 .toArray();
     forgets =
         header.has(mapping, Field.FORGET)
-            ? values.sources.indexOf(mapping.sources(Field.FORGET).get(0))
+            ? values.sources.indexOf(mapping.sources(Field.FORGET).getFirst())
             : FieldValues.BARE;
     if (values.keepsOtherNames) {
       values.otherNames.addAll(header.otherColumns(values.sources));

@@ -93,7 +93,7 @@ record CsvHeader(char delimiter, long line, List<String> columns) {
           line,
           "more than one column is called " + BadInput.quote(source) + "; rename all but one");
     }
-    return found.isEmpty() ? -1 : found.get(0);
+    return found.isEmpty() ? -1 : found.getFirst();
   }
 
   /** Returns the names of the columns that none of these sources reads. */
@@ -148,7 +148,7 @@ record CsvHeader(char delimiter, long line, List<String> columns) {
     if (columns.stream().anyMatch(EventFile::isUndecodable)) {
       return new BadFile(line, EventFile.undecodable().getMessage());
     }
-    Field field = missing(mapping).get(0);
+    Field field = missing(mapping).getFirst();
     String otherWay =
         switch (field) {
           case KEY -> ", or give one key for the whole file with --key-value";

@@ -62,7 +62,7 @@ final class TotalRows {
    * row describes the whole file, and one after the counts that nothing reads may be a note.
    */
   static Label[] trustIn(CsvHeader header, Mapping mapping, List<List<String>> firstRows) {
-    int counts = header.columnOf(mapping.sources(Field.SUCCESSES).get(0));
+    int counts = header.columnOf(mapping.sources(Field.SUCCESSES).getFirst());
     List<Integer> names =
         Stream.of(Field.KEY, Field.ARM)
             .flatMap(field -> mapping.sources(field).stream())

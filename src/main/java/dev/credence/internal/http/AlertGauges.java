@@ -15,7 +15,7 @@ import org.apache.kafka.streams.errors.ProcessorStateException;
 /** A gauge for each alert that is firing among this instance's keys. */
 record AlertGauges(StoreQueries queries, int partitions) {
   /** Each is a series in Prometheus, and an outage can fire an alert for every key. */
-  private static final int MOST = 1000;
+  private static final int MOST = PartitionQuery.MOST_ALERTS;
 
   /**
    * Each scrape has a registry of its own, so an alert that has resolved or moved leaves nothing

@@ -49,7 +49,7 @@ final class KafkaWriter implements AutoCloseable {
   /** Writes all of the records or none. One record needs no transaction for that. */
   void write(List<ProducerRecord<byte[], byte[]>> records) {
     if (records.size() == 1) {
-      await(plain.send(records.get(0)));
+      await(plain.send(records.getFirst()));
     } else if (!records.isEmpty()) {
       Body body = new Body(records, new CompletableFuture<>());
       waiting.add(body);

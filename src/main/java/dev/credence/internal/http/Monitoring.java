@@ -166,7 +166,7 @@ final class Monitoring {
     if (!healthy) {
       throw Problem.unavailable(
           switch (streams.state()) {
-            case CREATED, REBALANCING -> "the keys are being loaded or moved between instances";
+            case CREATED, REBALANCING -> Router.MOVING;
             default -> "Credence is stopping (" + streams.state() + ")";
           });
     }

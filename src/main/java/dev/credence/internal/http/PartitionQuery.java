@@ -39,27 +39,27 @@ enum PartitionQuery {
 
   static final int MOST_ALERTS = 1000;
 
-  byte[] answer(StoreQueries posteriors, int partition, byte[] argument) {
+  byte[] answer(StoreQueries queries, int partition, byte[] argument) {
     return switch (this) {
       case POSTERIORS -> {
         String key = new String(argument, UTF_8);
         yield JsonOutput.encode(
-            posteriors
+            queries
                 .get(key)
                 .orElseThrow(() ->
                     new Problem(
                         HttpStatus.NOT_FOUND,
                         "there is no published posterior for the key " + BadInput.quote(key))));
       }
-      case HISTORY -> history(posteriors, Json.parse(argument));
+      case HISTORY -> history(queries, Json.parse(argument));
       case DECISION ->
           JsonOutput.encode(
-              posteriors.decide((Request) RecordReader.readOne(EventKind.REQUESTS, argument)));
+              queries.decide((Request) RecordReader.readOne(EventKind.REQUESTS, argument)));
       case KEYS -> {
         JsonNode page = Json.parse(argument);
         yield Json.bytes(
             Json.tree(
-                posteriors.keys(
+                queries.keys(
                     partition,
                     page.path("prefix").asText(),
                     page.path("after").textValue(),
@@ -68,7 +68,7 @@ enum PartitionQuery {
       case RANKING -> {
         JsonNode query = Json.parse(argument);
         yield JsonOutput.encodeList(
-            posteriors.ranking(
+            queries.ranking(
                 partition,
                 new NameFilter(query.path("prefix").asText(), query.path("search").asText()),
                 Ranking.valueOf(query.path("order").asText()),
@@ -78,24 +78,23 @@ enum PartitionQuery {
           JsonOutput.encodeList(
               Json.parse(argument)
                   .valueStream()
-                  .map(arm ->
-                      posteriors.course(arm.path("key").asText(), arm.path("arm").textValue()))
+                  .map(arm -> queries.course(arm.path("key").asText(), arm.path("arm").textValue()))
                   .toList());
       case CHECK_CHANGE -> {
-        posteriors.check((ArmChange) RecordReader.readOne(EventKind.OBSERVATIONS, argument));
+        queries.check((ArmChange) RecordReader.readOne(EventKind.OBSERVATIONS, argument));
         yield Json.bytes(Json.object());
       }
-      case POOL -> posteriors.pool(new String(argument, UTF_8)).toBytes();
+      case POOL -> queries.pool(new String(argument, UTF_8)).toBytes();
       case ALERTS ->
           JsonOutput.encodeList(
-              posteriors.firingAlerts(
+              queries.firingAlerts(
                   partition,
                   argument.length == 0 ? null : new String(argument, UTF_8),
                   MOST_ALERTS + 1));
     };
   }
 
-  private static byte[] history(StoreQueries posteriors, JsonNode given) {
+  private static byte[] history(StoreQueries queries, JsonNode given) {
     boolean forChart = given.path("step").asText().equals("auto");
     HistoryQuery query =
         new HistoryQuery(
@@ -105,7 +104,7 @@ enum PartitionQuery {
             time(given, "to"),
             given.has("step") && !forChart ? Durations.step(given.path("step").asText()) : null);
     List<HistoryStep> steps =
-        posteriors
+        queries
             .history(query, forChart)
             .orElseThrow(() ->
                 new Problem(

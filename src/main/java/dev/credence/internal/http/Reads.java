@@ -44,7 +44,7 @@ record Reads(Configuration settings, Router router) {
     ObjectNode query = Json.object().put("key", key(context));
     // A parameter that is left empty, as a form or a template leaves it, is not given.
     Stream.of("arm", "from", "to", "step")
-        .filter(name -> !requireNonNullElse(context.queryParam(name), "").isEmpty())
+        .filter(name -> !text(context, name).isEmpty())
         .forEach(name -> query.put(name, context.queryParam(name)));
     Json.reply(context, router.askOwnerOf(key(context), PartitionQuery.HISTORY, Json.bytes(query)));
   }
@@ -53,7 +53,7 @@ record Reads(Configuration settings, Router router) {
     int limit = limit(context);
     ObjectNode page =
         Json.object()
-            .put("prefix", requireNonNullElse(context.queryParam("prefix"), ""))
+            .put("prefix", text(context, "prefix"))
             .put("after", context.queryParam("after"))
             .put("limit", limit + 1);
     List<String> keys =
@@ -94,7 +94,7 @@ record Reads(Configuration settings, Router router) {
 
   private List<JsonNode> ranked(Context context) {
     Ranking order =
-        switch (requireNonNullElse(context.queryParam("order"), "")) {
+        switch (text(context, "order")) {
           case "", "highest" -> Ranking.HIGHEST;
           case "lowest" -> Ranking.LOWEST;
           default -> throw new Problem(HttpStatus.BAD_REQUEST, "order must be highest or lowest");
@@ -102,8 +102,8 @@ record Reads(Configuration settings, Router router) {
     int limit = limit(context);
     ObjectNode query =
         Json.object()
-            .put("prefix", requireNonNullElse(context.queryParam("prefix"), ""))
-            .put("search", requireNonNullElse(context.queryParam("search"), ""))
+            .put("prefix", text(context, "prefix"))
+            .put("search", text(context, "search"))
             .put("order", order.name())
             .put("limit", limit);
     Comparator<JsonNode> byScore =
@@ -122,8 +122,12 @@ record Reads(Configuration settings, Router router) {
         json.path("mass").asDouble(), json.path("low").asDouble(), json.path("high").asDouble());
   }
 
+  private static String text(Context context, String parameter) {
+    return requireNonNullElse(context.queryParam(parameter), "");
+  }
+
   private static int limit(Context context) {
-    String given = requireNonNullElse(context.queryParam("limit"), "");
+    String given = text(context, "limit");
     int limit =
         given.isEmpty() ? USUAL_PAGE : given.matches("\\d{1,4}") ? Integer.parseInt(given) : 0;
     if (limit < 1 || limit > LARGEST_PAGE) {
@@ -133,7 +137,7 @@ record Reads(Configuration settings, Router router) {
   }
 
   void alerts(Context context) {
-    String key = requireNonNullElse(context.queryParam("key"), "");
+    String key = text(context, "key");
     Stream<JsonNode> firing =
         key.isEmpty()
             ? router.askAll(PartitionQuery.ALERTS, new byte[0])

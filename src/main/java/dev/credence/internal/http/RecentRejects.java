@@ -8,10 +8,6 @@ import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The newest rejects of all instances, read from their topic when someone looks. */
@@ -33,18 +29,11 @@ final class RecentRejects implements AutoCloseable {
       if (tail == null) {
         tail = new Tail(new Clients(settings), settings.topic(Topic.REJECTS));
       }
-      List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-      // Transaction markers take up offsets too.
-      tail.seekToLast(2 * SHOWN);
-      tail.readAll(records::add);
-      records.sort(
-          Comparator.<ConsumerRecord<?, ?>>comparingLong(ConsumerRecord::timestamp)
-              .thenComparingLong(ConsumerRecord::offset)
-              .reversed());
+
       ObjectNode body = Json.object();
       ArrayNode rejects = body.putArray("rejects");
-      records.stream()
-          .limit(SHOWN)
+      tail.last(SHOWN)
+          .reversed()
           .forEach(record ->
               rejects.add(
                   ((ObjectNode) Json.parse(record.value()))

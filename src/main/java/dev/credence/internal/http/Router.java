@@ -32,24 +32,26 @@ import org.jspecify.annotations.Nullable;
  * Sends a query to whichever instance holds a partition. Queries only read, so retries are safe.
  */
 final class Router {
+  static final String MOVING = "the keys are being loaded or moved between instances";
+
   private static final Duration RETRY_FOR = Duration.ofSeconds(2);
   private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(1);
   private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(5);
 
-  private final StoreQueries posteriors;
+  private final StoreQueries queries;
   private final Configuration.Http http;
   private final int partitions;
   private @Nullable HttpClient client;
 
-  Router(Configuration settings, StoreQueries posteriors) {
-    this.posteriors = posteriors;
+  Router(Configuration settings, StoreQueries queries) {
+    this.queries = queries;
     this.http = settings.http();
     this.partitions = settings.partitions();
   }
 
   byte[] askOwnerOf(String key, PartitionQuery query, byte[] argument) {
-    return ask(posteriors.partitionOf(key), query, argument);
+    return ask(queries.partitionOf(key), query, argument);
   }
 
   /** Returns the items of every partition's list. */
@@ -65,7 +67,7 @@ final class Router {
    */
   List<JsonNode> askOwnersOf(List<JsonNode> items, PartitionQuery query) {
     Function<JsonNode, Integer> partitionOf =
-        item -> posteriors.partitionOf(item.path("key").asText());
+        item -> queries.partitionOf(item.path("key").asText());
     Map<Integer, Iterator<JsonNode>> answers = new HashMap<>();
     items.stream()
         .collect(Collectors.groupingBy(partitionOf))
@@ -84,7 +86,7 @@ final class Router {
 
   private Optional<byte[]> answerHere(int partition, PartitionQuery query, byte[] argument) {
     try {
-      return Optional.of(query.answer(posteriors, partition, argument));
+      return Optional.of(query.answer(queries, partition, argument));
     } catch (InvalidStateStoreException | ProcessorStateException notHere) {
       return Optional.empty();
     }
@@ -107,7 +109,7 @@ final class Router {
 
   private HostInfo ownerOf(int partition) {
     try {
-      return posteriors.ownerOf(partition).orElseThrow(Router::moving);
+      return queries.ownerOf(partition).orElseThrow(Router::moving);
     } catch (InvalidStateStoreException | IllegalStateException notRunning) {
       throw moving();
     }
@@ -163,6 +165,6 @@ final class Router {
   }
 
   private static Problem moving() {
-    return Problem.unavailable("the keys are being loaded or moved between instances");
+    return Problem.unavailable(MOVING);
   }
 }

@@ -121,6 +121,6 @@ record Writes(Configuration settings, Router router, KafkaWriter writer, Counter
                 .map(decision -> new String(decision.value(), UTF_8))
                 .collect(Collectors.joining(",", "[", "]"))
                 .getBytes(UTF_8)
-            : drawn.get(0).value());
+            : drawn.getFirst().value());
   }
 }

@@ -26,19 +26,7 @@ public sealed interface Change {
 
   String key();
 
-  /** Calls the handler's method for this kind of change. */
-  void passTo(Handler handler);
-
   void write(Packer out);
-
-  /** Takes each kind of change. A new kind does not compile until every handler has it. */
-  interface Handler {
-    void add(Delta delta);
-
-    void delete(Deletion deletion);
-
-    void set(Setting setting);
-  }
 
   /** A reward that came this long after its trial. */
   record Delay(long trialTime, long millis) {}
@@ -54,11 +42,6 @@ public sealed interface Change {
       implements Change {
     private static final int KIND = 1;
     private static final int KIND_WITH_IDS = 2;
-
-    @Override
-    public void passTo(Handler handler) {
-      handler.add(this);
-    }
 
     @Override
     public void write(Packer out) {
@@ -89,11 +72,6 @@ public sealed interface Change {
   record Deletion(String key, @Nullable String arm, long readOrder) implements Change {
     private static final int KIND = 0;
 
-    @Override
-    public void passTo(Handler handler) {
-      handler.delete(this);
-    }
-
     // The flag tells the arm that has no name from the lack of an arm.
     @Override
     public void write(Packer out) {
@@ -111,11 +89,6 @@ public sealed interface Change {
   /** Adds or changes an arm. */
   record Setting(String key, String arm, ArmSettings settings) implements Change {
     private static final int KIND = 3;
-
-    @Override
-    public void passTo(Handler handler) {
-      handler.set(this);
-    }
 
     @Override
     public void write(Packer out) {

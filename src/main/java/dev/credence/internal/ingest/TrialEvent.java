@@ -8,7 +8,6 @@ import dev.credence.internal.storage.Unpacker;
 import dev.credence.message.Observation;
 import dev.credence.message.Reward;
 import java.time.Instant;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An event with a trial id, on its way to an attributor or kept there. */
@@ -16,12 +15,6 @@ public sealed interface TrialEvent {
   String id();
 
   long time();
-
-  /** Applies the function for this kind of event. A new kind makes every caller add one. */
-  <R> R match(
-      Function<Trial, R> ifTrial,
-      Function<PendingReward, R> ifReward,
-      Function<Retracted, R> ifRetracted);
 
   /** Writes all but the id, which a stored row has in its key. */
   void write(Packer out);
@@ -56,14 +49,6 @@ public sealed interface TrialEvent {
     public Observation toObservation() {
       return new Observation(
           key, ArmState.visible(arm), success ? 1 : 0, 1, id, Instant.ofEpochMilli(time));
-    }
-
-    @Override
-    public <R> R match(
-        Function<Trial, R> ifTrial,
-        Function<PendingReward, R> ifReward,
-        Function<Retracted, R> ifRetracted) {
-      return ifTrial.apply(this);
     }
 
     @Override
@@ -115,14 +100,6 @@ public sealed interface TrialEvent {
     }
 
     @Override
-    public <R> R match(
-        Function<Trial, R> ifTrial,
-        Function<PendingReward, R> ifReward,
-        Function<Retracted, R> ifRetracted) {
-      return ifReward.apply(this);
-    }
-
-    @Override
     public void write(Packer out) {
       origin.write(out.oneByte(KIND).number(time).text(key).text(arm));
       out.flag(matched).number(writtenAt).number(missedBy);
@@ -155,14 +132,6 @@ public sealed interface TrialEvent {
     @Override
     public long time() {
       return trial.time;
-    }
-
-    @Override
-    public <R> R match(
-        Function<Trial, R> ifTrial,
-        Function<PendingReward, R> ifReward,
-        Function<Retracted, R> ifRetracted) {
-      return ifRetracted.apply(this);
     }
 
     @Override

@@ -57,11 +57,11 @@ public final class RecordReader {
             .get()
             .computeIfAbsent(
                 kind, _ -> new RecordReader(List.of(Mapping.standard(kind)), TopicFormat.STANDARD));
-    Reading reading = reader.read(null, value, name -> null);
+    Reading reading = reader.read(null, value, _ -> null);
     if (reading.fault != null) {
       throw reading.fault;
     }
-    return reading.events.get(0);
+    return reading.events.getFirst();
   }
 
   public Reading read(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {

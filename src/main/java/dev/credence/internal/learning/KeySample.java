@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * counts, so many more of them are used.
  */
 public final class KeySample {
-  private static final int KEYS_FOR_EACH_DISTINCT_ARM = 8;
+  private static final int ARMS_FOR_EACH_DISTINCT_ARM = 8;
 
   /** One key's arms must not crowd out the other keys. */
   private static final int MOST_ARMS_OF_A_KEY = 32;
@@ -77,7 +77,7 @@ public final class KeySample {
         requireNonNullElse(
             counts.isEmpty() ? byHash.remove(hash) : byHash.put(hash, counts), List.of());
     arms += counts.size() - before.size();
-    int mostArms = KEYS_FOR_EACH_DISTINCT_ARM * mostDistinctArms;
+    int mostArms = ARMS_FOR_EACH_DISTINCT_ARM * mostDistinctArms;
     while (arms > mostArms) {
       arms -= byHash.pollLastEntry().getValue().size();
       highestHash = byHash.lastKey();

@@ -42,7 +42,7 @@ final class AlertText {
         .formatted(
             Rates.format(mean, between),
             rule.above() ? "above" : "below",
-            Rates.format(rule.limit(), between),
+            Rates.format(rule.limit(), new Estimate.Interval(1, rule.limit(), rule.limit())),
             chance);
   }
 

@@ -55,7 +55,8 @@ public final class Notifier implements AutoCloseable {
   }
 
   private void run() {
-    try (queue) {
+    try (queue;
+        client) {
       while (!closed) {
         try {
           deliverNext();

@@ -1,26 +1,24 @@
 package dev.credence.internal.notify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.credence.internal.model.Rules;
+import dev.credence.internal.output.HttpCalls;
 import dev.credence.internal.output.JsonOutput;
 import dev.credence.internal.settings.Webhook;
 import dev.credence.message.Alert;
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** Makes one attempt to post one alert. */
-final class WebhookClient {
+final class WebhookClient implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final Webhook webhook;
@@ -49,22 +47,24 @@ final class WebhookClient {
             .header("Idempotency-Key", id)
             .POST(HttpRequest.BodyPublishers.ofString(body.toString()));
     webhook.headers().forEach(request::setHeader);
-    CompletableFuture<HttpResponse<Void>> sent =
-        http.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding());
+
     try {
-      int status = sent.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).statusCode();
+      int status =
+          HttpCalls.send(http, request.build(), HttpResponse.BodyHandlers.discarding(), TIMEOUT)
+              .statusCode();
       return status / 100 == 2
           ? Optional.empty()
           : Optional.of(
               "it answers with the status "
                   + status
                   + (status < 500 && status != 429 ? "; check notify.url and notify.headers" : ""));
-    } catch (ExecutionException | TimeoutException e) {
-      sent.cancel(true);
-      return Optional.of(
-          "it does not answer ("
-              + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()
-              + ")");
+    } catch (IOException e) {
+      return Optional.of(requireNonNull(e.getMessage()));
     }
+  }
+
+  @Override
+  public void close() {
+    http.shutdownNow();
   }
 }

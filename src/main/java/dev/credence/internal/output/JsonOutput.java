@@ -13,7 +13,9 @@ import dev.credence.message.HistoryStep;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Observation;
 import dev.credence.message.Reject;
+import dev.credence.message.Request;
 import dev.credence.message.Retraction;
+import dev.credence.message.Reward;
 import dev.credence.message.Snapshot;
 import dev.credence.message.Weights;
 import java.io.IOException;
@@ -101,20 +103,15 @@ public final class JsonOutput {
 
   /** Encodes an event as Credence's own topics take it. */
   public static byte[] encode(Event event) {
-    if (event instanceof Observation seen) {
-      return write(WHOLE, JsonShapes.ObservationShape.of(seen, false));
-    }
-    if (event instanceof Retraction retraction) {
-      return write(WHOLE, JsonShapes.ObservationShape.of(retraction.observation(), true));
-    }
-    if (event instanceof ArmChange change) {
-      return write(WHOLE, JsonShapes.ArmChangeShape.of(change));
-    }
     return write(
         WHOLE,
-        event instanceof Forget forget
-            ? new JsonShapes.ForgetShape(forget.key(), forget.arm(), true)
-            : event);
+        switch (event) {
+          case Observation seen -> JsonShapes.ObservationShape.of(seen, false);
+          case Retraction(Observation taken) -> JsonShapes.ObservationShape.of(taken, true);
+          case ArmChange change -> JsonShapes.ArmChangeShape.of(change);
+          case Forget forget -> new JsonShapes.ForgetShape(forget.key(), forget.arm(), true);
+          case Reward _, Request _ -> event;
+        });
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing by value would cost as much as printing.

@@ -5,7 +5,7 @@ import dev.credence.internal.progress.Progress;
 /**
  * The time to which a shard's trials have aged. By the wall clock, trials in a backlog would seem
  * to have had their rewards. So this is the newest event time that has arrived or, if that is
- * later, a time by which all input is known to have.
+ * later, a time by which all input is known to have arrived.
  */
 final class InputClock {
   /** Asking the cluster takes several calls, so events that are this recent spare it. */

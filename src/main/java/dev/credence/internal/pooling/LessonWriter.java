@@ -21,13 +21,9 @@ import java.util.List;
  * sample is not stored, because the keys are.
  */
 final class LessonWriter {
-  /**
-   * All the shards together sample this many distinct arms, and keep the delays of this many old
-   * successes.
-   */
+  /** All the shards together sample this many distinct arms. */
   private static final int SAMPLED_ARMS = 4096;
 
-  private static final int KEPT_REWARDS = 20_000;
   private static final int FEWEST_SAMPLED_ARMS = 8;
 
   private static final long BURST_MILLIS = 100;
@@ -111,7 +107,7 @@ final class LessonWriter {
   void write(long inputReadTo, boolean sampleIsComplete, long now, ShuffleBatch.Sink shards) {
     // After a start the shard has yet to find out how far the input has been read.
     long readTo = Math.max(inputReadTo, observer.delays().clock());
-    Lesson lesson = observer.lesson(readTo, window, KEPT_REWARDS / partitions);
+    Lesson lesson = observer.lesson(readTo, window, Observer.KEPT_REWARDS / partitions);
     if (firstUnstoredEntry != NEVER) {
       Packer out = Packer.of(Format.DELAY_COUNTS).number(lastEntry);
       observer.delays().write(out);

@@ -13,6 +13,9 @@ import java.util.stream.Collectors;
 
 /** Gathers what some of a model's keys show, for its {@link Lesson}. */
 public final class Observer {
+  /** A pool's delays rest on about this many of the newest rewards. */
+  public static final int KEPT_REWARDS = 20_000;
+
   private final Model model;
   private final KeySample sample;
   private final DelayCounts delays;

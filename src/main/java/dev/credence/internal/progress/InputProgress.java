@@ -48,7 +48,7 @@ public interface InputProgress {
   }
 
   /**
-   * Returns progress that is found from a cluster's offsets. With no connector for them, requests
+   * Returns progress that is found from a cluster's offsets. With no {@code forRequests}, requests
    * do not wait.
    */
   static InputProgress watching(

@@ -1,7 +1,5 @@
 package dev.credence.internal.publish;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.evidence.FiringAlert;
@@ -9,11 +7,7 @@ import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.evidence.Unjudged;
 import dev.credence.internal.model.AlertRule;
 import dev.credence.internal.model.Memory;
-import dev.credence.internal.storage.Format;
-import dev.credence.internal.storage.Packer;
-import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.Table;
-import dev.credence.internal.storage.Unpacker;
 import dev.credence.internal.timeline.Step;
 import dev.credence.message.Alert;
 import dev.credence.message.Counts;
@@ -22,9 +16,8 @@ import dev.credence.posterior.Posterior;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Reports each change in an alert's state once, and keeps an index of those that are firing. */
+/** Reports each change in an alert's state once. */
 public final class Alerts {
   private final Table table;
   private final Consumer<Alert> changes;
@@ -162,64 +155,7 @@ public final class Alerts {
     } else {
       arm.resolve(alert.alert());
     }
-    table.put(
-        Section.FIRING.key(alert.key(), arm.name(), alert.alert()),
-        alert.isFiring() ? toRow(alert) : null);
+    FiringIndex.note(table, alert);
     changes.accept(alert);
-  }
-
-  private static byte[] toRow(Alert alert) {
-    Counts effective = requireNonNull(alert.effective());
-    return Packer.of(Format.FIRING_ALERT)
-        .text(alert.key())
-        .text(alert.arm())
-        .text(alert.alert())
-        .real(requireNonNull(alert.probability()))
-        .number(alert.time().toEpochMilli())
-        .number(alert.successes())
-        .number(alert.trials())
-        .number(requireNonNull(alert.eventTime()).toEpochMilli())
-        .real(requireNonNull(alert.mean()))
-        .real(effective.successes())
-        .real(effective.trials())
-        .toBytes();
-  }
-
-  private static Alert fromRow(Table.Row row) {
-    Unpacker in = new Unpacker(Format.FIRING_ALERT, row.value());
-    Alert plain =
-        new Alert(
-            in.text(),
-            in.optionalText(),
-            in.text(),
-            Alert.FIRING,
-            in.real(),
-            Instant.ofEpochMilli(in.number()),
-            null,
-            in.number(),
-            in.number(),
-            null,
-            null);
-    // The first release's rows end here.
-    return !in.hasMore()
-        ? plain
-        : new Alert(
-            plain.key(),
-            plain.arm(),
-            plain.alert(),
-            Alert.FIRING,
-            plain.probability(),
-            plain.time(),
-            Instant.ofEpochMilli(in.number()),
-            plain.successes(),
-            plain.trials(),
-            in.real(),
-            new Counts(in.real(), in.real()));
-  }
-
-  /** Returns alerts that are firing, of one key or of all, each as it was when it fired. */
-  public static List<Alert> firing(Table table, @Nullable String key, int limit) {
-    byte[] prefix = key == null ? Section.FIRING.key() : Section.FIRING.key(key, "");
-    return Section.scan(table, prefix, null, limit).stream().map(Alerts::fromRow).toList();
   }
 }

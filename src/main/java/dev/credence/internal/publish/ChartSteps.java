@@ -33,7 +33,7 @@ final class ChartSteps {
    * order.
    */
   static Duration lengthFor(List<Span> spans, int most) {
-    long extent = spans.isEmpty() ? 0 : spans.getLast().end() - spans.get(0).start();
+    long extent = spans.isEmpty() ? 0 : spans.getLast().end() - spans.getFirst().start();
     long coarsest = spans.stream().mapToLong(span -> span.end() - span.start()).max().orElse(0);
     double affordable = Math.max(FEW_STEPS, rareOutcomes(spans) / RARE_OUTCOMES_IN_A_STEP);
     for (int i = 0; i + 1 < LENGTHS.size(); i++) {

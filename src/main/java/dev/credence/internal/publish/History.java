@@ -3,8 +3,8 @@ package dev.credence.internal.publish;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.evidence.Beliefs;
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.timeline.Past;
 import dev.credence.internal.timeline.Resolution;
 import dev.credence.internal.timeline.Step;
@@ -32,7 +32,7 @@ public final class History {
 
   private static final int TREND_STEPS = 32;
 
-  private final PosteriorCache posteriorCache = new PosteriorCache(false);
+  private final Estimator estimator = new Estimator(false);
 
   /**
    * Returns the steps of the arms that a query names, in order. Their posteriors are worked out as
@@ -115,7 +115,7 @@ public final class History {
           past.undated(),
           past.steps().isEmpty()
               ? Long.MAX_VALUE
-              : kept.startOf(past.steps().get(0).time(), state.clock()));
+              : kept.startOf(past.steps().getFirst().time(), state.clock()));
     }
     return spans;
   }
@@ -125,10 +125,10 @@ public final class History {
     Span oldest =
         new Span(Resolution.OLDEST, Math.min(undated.time() + 1, firstStart), undated, true);
     if (firstStart == Resolution.OLDEST) {
-      Span sum = spans.remove(0);
+      Span sum = spans.removeFirst();
       oldest = new Span(Resolution.OLDEST, sum.end(), undated.plus(sum.counts()), true);
     }
-    spans.add(0, oldest);
+    spans.addFirst(oldest);
     if (spans.size() > 1) {
       spans.set(1, startingNoEarlier(spans.get(1), oldest.end()));
     }
@@ -176,7 +176,7 @@ public final class History {
 
   private HistoryStep describe(KeyState state, ArmState arm, Span span, Belief belief) {
     Step counts = span.counts();
-    Estimate estimate = posteriorCache.of(state.model(), belief).estimate();
+    Estimate estimate = estimator.of(state.model(), belief).estimate();
     return new HistoryStep(
         state.key(),
         ArmState.visible(arm.name()),

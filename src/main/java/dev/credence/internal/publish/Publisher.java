@@ -4,8 +4,8 @@ import dev.credence.internal.decision.Choices;
 import dev.credence.internal.decision.Decider;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Belief;
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.output.Outputs;
 import dev.credence.message.Estimate;
 import dev.credence.message.Snapshot;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a changed key into its tombstones, snapshots and weights. */
 public final class Publisher {
-  private final PosteriorCache posteriorCache;
+  private final Estimator estimator;
   private final Choices choices;
   private final Decider decider;
 
@@ -26,15 +26,12 @@ public final class Publisher {
 
   /** The decider draws for models with {@code onUpdate}. */
   public Publisher(
-      PosteriorCache posteriorCache,
-      Decider decider,
-      Outputs outputs,
-      @Nullable RankIndex ranking) {
+      Estimator estimator, Decider decider, Outputs outputs, @Nullable RankIndex ranking) {
     this.ranking = ranking;
-    this.posteriorCache = posteriorCache;
+    this.estimator = estimator;
     this.decider = decider;
     this.outputs = outputs;
-    choices = new Choices(posteriorCache);
+    choices = new Choices(estimator);
   }
 
   /**
@@ -52,7 +49,7 @@ public final class Publisher {
     for (ArmState arm : state.arms()) {
       if (arm.isChanged() || state.model().learnsPrior() || arm.canMature(state.pool())) {
         Belief belief = state.belief(arm.name());
-        Snapshot snapshot = posteriorCache.snapshot(state, arm, belief, time);
+        Snapshot snapshot = estimator.snapshot(state, arm, belief, time);
         rank(state, arm, snapshot.estimate());
         if (!arm.isChanged() && arm.hasMoved(belief, snapshot.estimate())) {
           arm.markChanged();
@@ -76,8 +73,7 @@ public final class Publisher {
     state
         .arms()
         .forEach(arm ->
-            rank(
-                state, arm, posteriorCache.of(state.model(), state.belief(arm.name())).estimate()));
+            rank(state, arm, estimator.of(state.model(), state.belief(arm.name())).estimate()));
   }
 
   private void rank(KeyState state, ArmState arm, @Nullable Estimate estimate) {

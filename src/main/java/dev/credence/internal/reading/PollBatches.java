@@ -90,7 +90,7 @@ public final class PollBatches {
     if (records.isEmpty()) {
       return;
     }
-    own.first = own.records == 0 ? records.get(0).offset() : own.first;
+    own.first = own.records == 0 ? records.getFirst().offset() : own.first;
     own.last = records.getLast().offset();
     own.records += records.size();
     TopicReader reader = readers.get(partition.topic());

@@ -85,7 +85,7 @@ final class ProtobufDecoder implements BinarySchema.Decoder {
               .filter(Objects::nonNull)
               .toList();
       if (!places.isEmpty()) {
-        Place own = places.get(0);
+        Place own = places.getFirst();
         Mapped one =
             field.isMapField()
                 ? map(field, own)

@@ -78,7 +78,7 @@ final class ProtobufSchema implements BinarySchema {
                       .limit(40)
                       .collect(Collectors.joining(", "))));
     }
-    return new ProtobufSchema(named.get(0).getFile(), named.get(0));
+    return new ProtobufSchema(named.getFirst().getFile(), named.getFirst());
   }
 
   private static Stream<Descriptor> withNested(List<Descriptor> types) {

@@ -1,11 +1,11 @@
 package dev.credence.internal.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.credence.internal.output.HttpCalls;
 import dev.credence.message.BadInput;
 import java.io.IOException;
 import java.net.URI;
@@ -19,10 +19,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a registry for schemas, through Confluent's API. */
@@ -103,19 +99,8 @@ final class RegistryClient {
     if (authorization != null) {
       request.header("Authorization", authorization);
     }
-    CompletableFuture<HttpResponse<String>> sent =
-        client().sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
-    HttpResponse<String> response;
-    try {
-      response = sent.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      sent.cancel(true);
-      throw new IOException(
-          "it does not answer ("
-              + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()
-              + ")",
-          e);
-    }
+    HttpResponse<String> response =
+        HttpCalls.send(client(), request.build(), HttpResponse.BodyHandlers.ofString(), TIMEOUT);
     JsonNode body = parse(response.body());
     int status = response.statusCode();
     if (status == 200 && body.has("schema")) {

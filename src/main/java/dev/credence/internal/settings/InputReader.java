@@ -90,8 +90,8 @@ final class InputReader {
             .map(mapping -> mapping.sources(Field.ARM))
             .distinct()
             .toList();
-    return sources.size() == 1 && sources.get(0).stream().noneMatch(Layout::isInItem)
-        ? sources.get(0)
+    return sources.size() == 1 && sources.getFirst().stream().noneMatch(Layout::isInItem)
+        ? sources.getFirst()
         : List.of();
   }
 

@@ -42,7 +42,7 @@ final class SettingsReader {
         dataDir.check(() -> Path.of(dataDir.optional(Setting::text).orElse("credence-data"))),
         root.get("partitions").optional(count -> (int) Values.whole(count, 1, 1000)).orElse(6),
         topics,
-        http(root.get("http")),
+        http(root.get("http"), environment),
         root.get("schemaRegistry").optional(SettingsReader::registry).orElse(null),
         root.get("notify").optional(Webhook::read).orElse(null),
         root.get("requests").allow("wait").get("wait").optional(Values::flag).orElse(true),
@@ -132,13 +132,22 @@ final class SettingsReader {
     return name.text();
   }
 
-  private static Configuration.Http http(Setting http) {
+  private static Configuration.Http http(Setting http, Map<String, String> environment) {
     http.allow("host", "port", "token", "advertise");
+    // Loopback cannot be reached in a container, so the image names another host. It serves only
+    // with a token.
+    String imageHost = environment.get("CREDENCE_HTTP_HOST");
+    String token =
+        http.get("token")
+            .optional(Setting::text)
+            .orElse(imageHost == null ? null : environment.get("CREDENCE_TOKEN"));
     Configuration.Http read =
         new Configuration.Http(
-            http.get("host").optional(Setting::text).orElse("127.0.0.1"),
+            http.get("host")
+                .optional(Setting::text)
+                .orElse(imageHost == null || token == null ? "127.0.0.1" : imageHost),
             http.get("port").optional(port -> (int) Values.whole(port, 0, 65_535)).orElse(8080),
-            http.get("token").optional(Setting::text).orElse(null),
+            token,
             http.get("advertise").optional(Setting::text).orElse(null));
     if (read.token() == null && !read.isLoopback()) {
       throw http.get("host")

@@ -70,27 +70,29 @@ public final class SettingsTree {
   }
 
   private static Node node(@Nullable Object value) {
-    if (value instanceof SettingsTree tree) {
-      return node(tree.entries);
-    }
-    if (value instanceof Map<?, ?> map) {
-      return new MappingNode(
-          Tag.MAP,
-          map.entrySet().stream()
-              .map(entry -> new NodeTuple(node(entry.getKey()), node(entry.getValue())))
-              .toList(),
-          DumperOptions.FlowStyle.AUTO);
-    }
-    if (value instanceof List<?> list) {
-      return new SequenceNode(
-          Tag.SEQ, list.stream().map(SettingsTree::node).toList(), DumperOptions.FlowStyle.AUTO);
-    }
-    if (value instanceof Duration duration) {
-      return node(duration.toMillis() + "ms");
-    }
-    // The readers tell only null and text from the other kinds of value.
-    Tag tag = value == null ? Tag.NULL : value instanceof String ? Tag.STR : Tag.FLOAT;
-    return new ScalarNode(
-        tag, String.valueOf(value), null, null, DumperOptions.ScalarStyle.DOUBLE_QUOTED);
+    return switch (value) {
+      case SettingsTree tree -> node(tree.entries);
+      case Map<?, ?> map ->
+          new MappingNode(
+              Tag.MAP,
+              map.entrySet().stream()
+                  .map(entry -> new NodeTuple(node(entry.getKey()), node(entry.getValue())))
+                  .toList(),
+              DumperOptions.FlowStyle.AUTO);
+      case List<?> list ->
+          new SequenceNode(
+              Tag.SEQ,
+              list.stream().map(SettingsTree::node).toList(),
+              DumperOptions.FlowStyle.AUTO);
+      case Duration duration -> node(duration.toMillis() + "ms");
+      // The readers tell only null and text from the other kinds of value.
+      case null -> scalar(Tag.NULL, "null");
+      case String text -> scalar(Tag.STR, text);
+      default -> scalar(Tag.FLOAT, value.toString());
+    };
+  }
+
+  private static Node scalar(Tag tag, String text) {
+    return new ScalarNode(tag, text, null, null, DumperOptions.ScalarStyle.DOUBLE_QUOTED);
   }
 }

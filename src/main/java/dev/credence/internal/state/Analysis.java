@@ -6,8 +6,8 @@ import dev.credence.internal.decision.Decider;
 import dev.credence.internal.evidence.ArmState;
 import dev.credence.internal.evidence.Belief;
 import dev.credence.internal.evidence.Detail;
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.ingest.EventSource;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.output.Outputs;
@@ -102,9 +102,8 @@ public final class Analysis {
    * Ends the input. It publishes the keys in their order, and the alerts in order of event time.
    */
   public void publish(Outputs outputs) {
-    PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
-    Publisher publisher =
-        new Publisher(posteriorCache, new Decider(rules, posteriorCache), outputs, null);
+    Estimator estimator = new Estimator(rules.publishGrid());
+    Publisher publisher = new Publisher(estimator, new Decider(rules, estimator), outputs, null);
     keys().forEach(state -> publisher.publish(state, now));
     Stream<Alert> alerts =
         rowByRow == null
@@ -124,7 +123,7 @@ public final class Analysis {
    */
   public void publishRanked(Ranking order, Outputs outputs) {
     record Ranked(KeyState state, ArmState arm, double score) {}
-    PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
+    Estimator estimator = new Estimator(rules.publishGrid());
     keys().stream()
         .flatMap(state ->
             state.arms().stream()
@@ -133,7 +132,7 @@ public final class Analysis {
                         state,
                         arm,
                         order.score(
-                            posteriorCache
+                            estimator
                                 .of(state.model(), state.belief(arm.name()))
                                 .estimate()
                                 .credibleInterval()))))
@@ -142,7 +141,7 @@ public final class Analysis {
             outputs.snapshot(
                 each.state.key(),
                 ArmState.visible(each.arm.name()),
-                posteriorCache.snapshot(each.state, each.arm, Instant.ofEpochMilli(now))));
+                estimator.snapshot(each.state, each.arm, Instant.ofEpochMilli(now))));
   }
 
   private static Alert atItsEventTime(Alert alert) {

@@ -69,7 +69,7 @@ final class ChangedKeys {
       heapBytes -= heapBytes(state);
     }
     state.changeBy(entry, now);
-    change.passTo(new KeyUpdate(state, forgotten, rejects, now));
+    new KeyUpdate(state, forgotten, rejects, now).apply(change);
     heapBytes += heapBytes(state);
     return true;
   }

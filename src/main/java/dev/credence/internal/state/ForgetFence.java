@@ -47,26 +47,16 @@ final class ForgetFence {
   List<Change> admit(List<AttributedChange> arrived) {
     List<Change> admitted = new ArrayList<>(arrived.size());
     for (AttributedChange each : arrived) {
-      each.change()
-          .passTo(
-              new Change.Handler() {
-                @Override
-                public void add(Change.Delta delta) {
-                  if (!isAwaited(each.attributor(), delta)) {
-                    admitted.add(delta);
-                  }
-                }
-
-                @Override
-                public void set(Change.Setting setting) {
-                  throw new IllegalStateException("an attributor sends no settings");
-                }
-
-                @Override
-                public void delete(Change.Deletion confirmation) {
-                  update(confirmation, attributor -> attributor == each.attributor() ? -1 : 0);
-                }
-              });
+      switch (each.change()) {
+        case Change.Delta delta -> {
+          if (!isAwaited(each.attributor(), delta)) {
+            admitted.add(delta);
+          }
+        }
+        case Change.Deletion confirmation ->
+            update(confirmation, attributor -> attributor == each.attributor() ? -1 : 0);
+        case Change.Setting _ -> throw new IllegalStateException("an attributor sends no settings");
+      }
     }
     return admitted;
   }

@@ -34,8 +34,6 @@ final class HeapStages {
   /** A file is fitted once, so it can use more than the service does. */
   private static final int SAMPLED_ARMS = 1 << 14;
 
-  private static final int KEPT_REWARDS = 20_000;
-
   private final long now;
   private final Consumer<Reject> rejects;
   private final EventBatch eventBatch;
@@ -134,7 +132,9 @@ final class HeapStages {
     Map<String, Pool> pools = new HashMap<>();
     observers.forEach((name, observer) ->
         pools.put(
-            name, Pool.fit(epoch, List.of(observer.lesson(readTo, window, KEPT_REWARDS)), window)));
+            name,
+            Pool.fit(
+                epoch, List.of(observer.lesson(readTo, window, Observer.KEPT_REWARDS)), window)));
     states.forEach(state ->
         state.reckonWith(pools.getOrDefault(state.model().poolName(), Pool.EMPTY), readTo));
   }

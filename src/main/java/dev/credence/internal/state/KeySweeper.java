@@ -56,8 +56,8 @@ final class KeySweeper {
         rules.models().stream()
             .map(Model::expireAfter)
             .filter(Objects::nonNull)
-            .mapToLong(limit ->
-                Math.max(1000, Math.min(limit.toMillis() / 10, Duration.ofHours(1).toMillis())))
+            .mapToLong(
+                limit -> Math.clamp(limit.toMillis() / 10, 1000, Duration.ofHours(1).toMillis()))
             .min()
             .orElse(NEVER);
 

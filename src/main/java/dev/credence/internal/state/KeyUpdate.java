@@ -19,10 +19,16 @@ import dev.credence.message.Reject;
 import java.util.function.Consumer;
 
 /** What each kind of change does to one key. */
-record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejects, long now)
-    implements Change.Handler {
-  @Override
-  public void add(Change.Delta delta) {
+record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejects, long now) {
+  void apply(Change change) {
+    switch (change) {
+      case Change.Delta delta -> add(delta);
+      case Change.Deletion deletion -> delete(deletion);
+      case Change.Setting setting -> set(setting);
+    }
+  }
+
+  private void add(Change.Delta delta) {
     ArmState arm = state.arm(delta.arm());
     if (arm == null) {
       if (delta.delays() != null
@@ -49,8 +55,7 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
     }
   }
 
-  @Override
-  public void set(Change.Setting setting) {
+  private void set(Change.Setting setting) {
     try {
       new Lineup(state).set(setting.arm(), setting.settings(), now);
     } catch (BadInput bad) {
@@ -63,8 +68,7 @@ record KeyUpdate(KeyState state, ForgottenKeys forgotten, Consumer<Reject> rejec
     }
   }
 
-  @Override
-  public void delete(Change.Deletion deletion) {
+  private void delete(Change.Deletion deletion) {
     for (ArmState arm : state.arms()) {
       if (deletion.arm() == null || deletion.arm().equals(arm.name())) {
         state.delete(arm);

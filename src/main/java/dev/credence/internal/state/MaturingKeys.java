@@ -54,7 +54,7 @@ final class MaturingKeys {
   }
 
   private void write(long due, List<Entry> entries) {
-    long distinction = StableHash.of(entries.get(0).stamp, entries.get(0).key);
+    long distinction = StableHash.of(entries.getFirst().stamp, entries.getFirst().key);
     while (table.get(rowKey(due, distinction)) != null) {
       distinction++;
     }
@@ -76,9 +76,9 @@ final class MaturingKeys {
       return List.of();
     }
     List<Table.Row> rows = rowsFrom(nextDue);
-    table.put(rows.get(0).key(), null);
+    table.put(rows.getFirst().key(), null);
     nextDue = dueOf(rows, 1);
-    return new Unpacker(Format.MATURING, rows.get(0).value())
+    return new Unpacker(Format.MATURING, rows.getFirst().value())
         .list(in -> new Entry(in.text(), in.number()));
   }
 

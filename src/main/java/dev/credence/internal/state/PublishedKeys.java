@@ -7,14 +7,14 @@ import dev.credence.internal.decision.Decider;
 import dev.credence.internal.decision.Lineup;
 import dev.credence.internal.evidence.ArmSettings;
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.FiringAlert;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.learning.Pool;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.pooling.Pools;
-import dev.credence.internal.publish.Alerts;
 import dev.credence.internal.publish.Course;
+import dev.credence.internal.publish.FiringIndex;
 import dev.credence.internal.publish.History;
 import dev.credence.internal.publish.NameFilter;
 import dev.credence.internal.publish.RankIndex;
@@ -55,8 +55,8 @@ public final class PublishedKeys {
   private static final int PAGE = 1024;
 
   private final Rules rules;
-  private final PosteriorCache withoutGrids = new PosteriorCache(false);
-  private final PosteriorCache posteriorCache;
+  private final Estimator withoutGrids = new Estimator(false);
+  private final Estimator estimator;
   private final Choices choices;
   private final Decider decider;
 
@@ -64,9 +64,9 @@ public final class PublishedKeys {
   public PublishedKeys(Rules rules) {
     this.rules = rules;
     // A query gets the grid, even where the settings leave it out of the snapshots topic.
-    posteriorCache = new PosteriorCache(true);
-    choices = new Choices(posteriorCache);
-    decider = new Decider(rules, posteriorCache);
+    estimator = new Estimator(true);
+    choices = new Choices(estimator);
+    decider = new Decider(rules, estimator);
   }
 
   /** Returns a key's snapshots and choices, if it has any evidence. */
@@ -83,7 +83,7 @@ public final class PublishedKeys {
     int points = 0;
     for (ArmState arm : state.arms()) {
       Snapshot snapshot =
-          (points < MOST_POINTS ? posteriorCache : withoutGrids).snapshot(state, arm, time);
+          (points < MOST_POINTS ? estimator : withoutGrids).snapshot(state, arm, time);
       points += requireNonNullElse(snapshot.estimate().support(), List.of()).size();
       snapshots.add(snapshot);
     }
@@ -204,6 +204,6 @@ public final class PublishedKeys {
 
   /** Returns alerts that are firing, of one key or of all. */
   public List<Alert> firingAlerts(Table keys, @Nullable String key, int limit) {
-    return Alerts.firing(keys, key, limit);
+    return FiringIndex.list(keys, key, limit);
   }
 }

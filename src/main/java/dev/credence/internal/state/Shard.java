@@ -7,8 +7,8 @@ import dev.credence.internal.attribution.ForgottenKeys;
 import dev.credence.internal.decision.Decider;
 import dev.credence.internal.decision.WaitingRequests;
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
-import dev.credence.internal.evidence.PosteriorCache;
 import dev.credence.internal.ingest.Change;
 import dev.credence.internal.ingest.EventBatch;
 import dev.credence.internal.ingest.PendingRequest;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class Shard {
   private static final int ROUND_KEYS = 8192;
 
-  /** The ranking may take this share of the heap budget again. */
+  /** The ranking may take this share of the heap budget, on top of it. */
   private static final double RANKING_SHARE = 0.25;
 
   /** Where a shard lies among the others, and how it writes to them. */
@@ -97,10 +97,10 @@ public final class Shard {
     fence = new ForgetFence(queues, place.partitions());
     ForgottenKeys forgotten = new ForgottenKeys(rules, keys, now);
     changedKeys = new ChangedKeys(new KeyStore(rules, keys), forgotten);
-    PosteriorCache posteriorCache = new PosteriorCache(rules.publishGrid());
-    decider = new Decider(rules, posteriorCache);
+    Estimator estimator = new Estimator(rules.publishGrid());
+    decider = new Decider(rules, estimator);
     ranking = new RankIndex((long) (RANKING_SHARE * heapBudget));
-    publisher = new Publisher(posteriorCache, decider, outputs, ranking);
+    publisher = new Publisher(estimator, decider, outputs, ranking);
     alerts = new WaitingAlerts(new Alerts(keys, outputs::alert), queues, now);
     sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
     pooling = new Pooling(rules, place.partition(), place.partitions(), keys, place.shards(), now);
@@ -240,7 +240,7 @@ public final class Shard {
 
   /**
    * Publishes the keys that are due and judges alerts, for as long as the budget allows. Expiry and
-   * alerts each wait for a progress.
+   * alerts wait for {@code progress} and {@code alertsRead}, in that order.
    */
   public void publishDue(long now, Progress progress, Progress alertsRead, BooleanSupplier budget) {
     quietKeys.startTurn(now, progress);

@@ -99,7 +99,7 @@ public final class PosteriorTable {
                     _ -> Rates.format(row.mean(), row.interval())))
         .left(
             oneMass
-                ? Rates.plain(100 * rows.get(0).interval().mass(), 6) + "% interval"
+                ? Rates.plain(100 * rows.getFirst().interval().mass(), 6) + "% interval"
                 : "interval",
             row -> intervals.computeIfAbsent(row.interval(), Rates::format))
         .left(

@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 
 /**
  * Keeps a name from being run as a formula, or turned into a number or a date. The dashboard's
- * download.js does the same.
+ * save-csv.js does the same.
  */
 final class SpreadsheetText {
   private static final Pattern NOT_KEPT_AS_TEXT =

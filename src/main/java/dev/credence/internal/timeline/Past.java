@@ -35,7 +35,7 @@ public record Past(Step undated, List<Step> steps) {
       trials -= own.trials();
     }
     steps.removeIf(step -> step.trials() == 0);
-    long time = Math.min(undatedAt, steps.isEmpty() ? totals.time() : steps.get(0).time());
+    long time = Math.min(undatedAt, steps.isEmpty() ? totals.time() : steps.getFirst().time());
     return new Past(new Step(time, successes, trials).bounded(), steps);
   }
 }

@@ -96,7 +96,7 @@ public final class CredenceTopology {
     // The stream's sources are unknown, so all of the application's topics are watched.
     // Requests do not wait, because without PollBatches a transaction marker could hold them up.
     StageOffsets.Scope scope =
-        new StageOffsets.Scope(TopologyContext.prefix(settings, true), Set.of(), topic -> false);
+        new StageOffsets.Scope(TopologyContext.prefix(settings, true), Set.of(), _ -> false);
     TopologyContext topology =
         new TopologyContext(settings, true, InputProgress.watching(scope::connect, null));
     builder.addStateStore(new BeforeCommit.Builder(topology.name(BeforeCommit.NAME)));
@@ -119,7 +119,7 @@ public final class CredenceTopology {
       StreamsBuilder builder, Configuration settings, Predicate<String> isHeld) {
     String prefix = TopologyContext.prefix(settings, false);
     StageOffsets.Scope forExpiry =
-        new StageOffsets.Scope(prefix, settings.countedTopics(), topic -> false);
+        new StageOffsets.Scope(prefix, settings.countedTopics(), _ -> false);
     StageOffsets.Scope forRequests =
         new StageOffsets.Scope(prefix, settings.countedTopics(), isHeld);
     TopologyContext topology =
@@ -176,7 +176,7 @@ public final class CredenceTopology {
     write(rejects, Topic.REJECTS, CredenceSerdes.rejects());
   }
 
-  /** Returns the posteriors held by the running application that was built with this. */
+  /** Returns the queries on the stores of the running application that was built with this. */
   public StoreQueries queries(KafkaStreams streams) {
     return new StoreQueries(
         streams, topology.name(InternalTopic.POSTERIORS), settings, topology.rankings());

@@ -1,5 +1,6 @@
+import { report } from "./api.js";
 import { badge, element } from "./dom.js";
-import { chance, dateTime, rateFormat } from "./format.js";
+import { chance, dateTime, roughRate } from "./format.js";
 
 /** Returns a list item for each alert, which tells how things stood when it fired. The function names an alert's subject. */
 export const alertItems = (alerts, subject) => alerts.map((alert) =>
@@ -8,6 +9,6 @@ export const alertItems = (alerts, subject) => alerts.map((alert) =>
     badge(alert.alert, "bad"),
     " ",
     element("span", { class: "note" }, "Fired ",
-      alert.mean !== undefined && `at a rate of ${rateFormat(alert.mean, alert.mean / 100)(alert.mean)} `,
-      `with a probability of ${chance(alert.probability)}, `,
-      alert.eventTime ? `on events up to ${dateTime(alert.eventTime)}` : dateTime(alert.time))));
+      alert.mean !== undefined && `at a rate of ${roughRate(alert.mean)} `,
+      `with a probability of ${chance(alert.probability)}`,
+      report?.hasTimes !== false && (alert.eventTime ? `, on events up to ${dateTime(alert.eventTime)}` : `, ${dateTime(alert.time)}`))));

@@ -1,6 +1,6 @@
 import { isTried } from "./arms.js";
 import { badge, element, fillTable } from "./dom.js";
-import { between, chance, count, dateTime, formatFor, liftFormat, percent, rateFormat } from "./format.js";
+import { between, chance, count, dateTime, formatFor, liftFormat, percent, roughRate } from "./format.js";
 import { intervalBar } from "./small-charts.js";
 
 export const COUNT_COLUMNS = [
@@ -17,9 +17,13 @@ export const notesOn = (arm) => [
   arm.choice.paused && ["paused", "warn"],
   "share" in arm.choice && ["share " + percent(arm.choice.share)],
   arm.mean === undefined ? ["no trials yet"] : arm.choice.new && ["new"],
-  arm.mostlyPrior && ["mostly prior"],
-  arm.poorFit && ["the model fits poorly", "bad"],
-  arm.changedAt && ["changed " + dateTime(arm.changedAt)],
+  ...notesOnSnapshot(arm),
+].filter(Boolean);
+
+export const notesOnSnapshot = ({ mostlyPrior, poorFit, changedAt }) => [
+  mostlyPrior && ["mostly prior"],
+  poorFit && ["the model fits poorly", "bad"],
+  changedAt && ["changed " + dateTime(changedAt)],
 ].filter(Boolean);
 
 /** `pauseButton` gives an arm's button, if it has one. */
@@ -37,7 +41,7 @@ export function showArmTable(arms, goal, pauseButton) {
     { heading: percent(mass) + " interval", cell: ifKnown((arm) => between(arm.credibleInterval, format(arm))) },
     ...COUNT_COLUMNS,
     { heading: "Pending", cell: ({ pending }) => pending >= 0.5 && count(pending) },
-    { heading: "Prior", cell: ({ prior }) => prior && `${rateFormat(prior.mean, prior.mean / 100)(prior.mean)} on ${count(prior.strength)}` },
+    { heading: "Prior", cell: ({ prior }) => prior && `${roughRate(prior.mean)} on ${count(prior.strength)}` },
     { heading: "Payoff", cell: ({ choice }) => choice.payoff?.toString() },
     { heading: goal === "min" ? "P(lowest)" : "P(highest)", cell: ({ pBest }) => pBest !== undefined && chance(pBest) },
     { heading: "Lift", kind: "lift", cell: ({ lift }) => lift && liftText(lift, goal) },

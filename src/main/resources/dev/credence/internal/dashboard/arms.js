@@ -41,6 +41,9 @@ function chancesOfBest(choices) {
 /** The posterior of an arm with next to no trials is so wide that it would flatten all the others. */
 export const isTried = (arm) => arm.mean !== undefined && !arm.choice.new && !arm.mostlyPrior;
 
+/** Returns the time of the newest event, or 0 if none is known. */
+export const newestEvent = (arms) => Math.max(0, ...arms.map(({ eventTime }) => Date.parse(eventTime) || 0));
+
 /** Arms that are firing come first, then the winner and the control, and then the best and the worst by turns. */
 function worthCharting(arms) {
   const known = arms.filter((arm) => arm.mean !== undefined);

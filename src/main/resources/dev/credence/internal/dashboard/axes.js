@@ -1,9 +1,12 @@
 // The scales, ticks and paths that all the charts share.
 
-import { DAY, HOUR, MINUTE, rateFormat, timeAs } from "./format.js";
+import { DAY, exactRate, HOUR, MINUTE, rateFormat, timeAs } from "./format.js";
 
 /** About how wide a character of a label is, in pixels. */
 export const LETTER = 7;
+
+/** An axis grows by at most this many times to take in a limit. */
+const FARTHEST_LIMIT = 4;
 
 const TIME_STEPS = [MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY, 14 * DAY];
 
@@ -47,9 +50,9 @@ export function outline(steps, x, y) {
 }
 
 /** Returns the ends of an axis that shows some rates, and those limits that are near enough not to flatten them. */
-export function rateRange(rates, limits, reach) {
+export function rateRange(rates, limits) {
   const [low, high] = [Math.min(...rates), Math.max(...rates)];
-  const near = limits.map(({ rate }) => rate).filter((rate) => Math.max(rate - high, low - rate) <= reach * (high - low));
+  const near = limits.map(({ rate }) => rate).filter((rate) => Math.max(rate - high, low - rate) <= FARTHEST_LIMIT * (high - low));
   const [from, to] = [Math.min(low, ...near), Math.max(high, ...near)];
   // Doubles could not fill a narrower range with ticks.
   const margin = Math.max(0.06 * (to - from), 1e-8 * to) || 0.01;
@@ -93,6 +96,6 @@ function monthStarts(from, to, most) {
 /** Returns a model's distinct limits from the lowest up, each with its side and its label. */
 export function limitsOf({ alerts }) {
   const limits = alerts.map(({ above, below }) => ({ rate: above ?? below, isUpper: above !== undefined }))
-    .map((limit) => ({ ...limit, label: `alert ${limit.isUpper ? "above" : "below"} ${rateFormat(limit.rate)(limit.rate)}` }));
+    .map((limit) => ({ ...limit, label: `alert ${limit.isUpper ? "above" : "below"} ${exactRate(limit.rate)}` }));
   return [...new Map(limits.map((limit) => [limit.label, limit])).values()].sort((a, b) => a.rate - b.rate);
 }

@@ -36,6 +36,10 @@ export function rateFormat(highest, step = 0) {
   return (rate) => (rate * scale).toFixed(decimals) + suffix;
 }
 
+export const exactRate = (rate) => rateFormat(rate)(rate);
+
+export const roughRate = (rate) => rateFormat(rate, rate / 100)(rate);
+
 /** Returns the format that suits some intervals, so that rates in one column can be compared. */
 export const formatFor = (...intervals) => rateFormat(
   Math.max(...intervals.map(({ high }) => high)),

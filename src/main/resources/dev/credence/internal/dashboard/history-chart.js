@@ -10,7 +10,7 @@ const TOP = 20;
  */
 export function drawHistory(chart, { arms, limits, from, to, inUtc, marked }) {
   const { width, height } = chart.getBoundingClientRect();
-  const [lowest, highest] = rateRange(arms.flatMap(({ steps }) => telling(steps)).flatMap(({ low, high }) => [low, high]), limits, 4);
+  const [lowest, highest] = rateRange(arms.flatMap(({ steps }) => telling(steps)).flatMap(({ low, high }) => [low, high]), limits);
   const floor = height - 24;
   const rates = rateTicks(lowest, highest, floor - TOP, () => 36);
   const left = 12 + LETTER * Math.max(...rates.map(({ label }) => label.length));
@@ -28,14 +28,14 @@ export function drawHistory(chart, { arms, limits, from, to, inUtc, marked }) {
       shape("line", { class: "grid", x1: x(value), x2: x(value), y1: TOP, y2: floor + 4 }),
       shape("text", { class: "tick", x: Math.min(Math.max(x(value), left + 12), width - LETTER * label.length / 2), y: height - 5, "text-anchor": "middle" }, label),
     ]),
-    arms.map((arm) => course(arm, limits, frame)),
+    arms.map((arm) => series(arm, limits, frame)),
     changeMarks(arms.filter(({ changedAt }) => Date.parse(changedAt) >= from && Date.parse(changedAt) <= to), frame),
     limitMarks(limits, frame),
     marked && shape("rect", { class: "marked", x: x(marked.from), width: Math.max(1, x(marked.to) - x(marked.from)), y: TOP, height: floor - TOP }));
   return (distance) => from + (to - from) * Math.max(0, Math.min(1, (distance - left) / (right - left)));
 }
 
-function course({ steps, color }, limits, { x, y, left, right }) {
+function series({ steps, color }, limits, { x, y, left, right }) {
   const middle = (step) => [(x(step.start) + x(step.end)) / 2, y(step.mean)];
   const isBeyond = ({ low, high }) => limits.some(({ rate, isUpper }) => (isUpper ? low > rate : high < rate));
   const roomy = (right - left) / steps.length > 9;
@@ -51,7 +51,7 @@ function course({ steps, color }, limits, { x, y, left, right }) {
 /** A label is left out where it would run into the one before it. */
 function changeMarks(arms, { x, right, floor }) {
   const marks = arms.map(({ changedAt, color }) => ({ at: x(Date.parse(changedAt)), color })).sort((a, b) => a.at - b.at);
-  return marks.map(({ at, color }, i) => shape("g", { class: color + " change" },
+  return marks.map(({ at, color }, i) => shape("g", { class: color },
     shape("line", { class: "limit", x1: at, x2: at, y1: TOP - 4, y2: floor }),
     !(at - marks[i - 1]?.at < 90) && shape("text", { class: "label", x: Math.min(at, right - 20), y: TOP - 8, "text-anchor": "middle" }, "changed")));
 }

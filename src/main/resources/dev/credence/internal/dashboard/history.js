@@ -1,6 +1,7 @@
 // The history card of a key's page: its range, its chart and the figures under the pointer.
 
 import { get, report } from "./api.js";
+import { newestEvent } from "./arms.js";
 import { withTimes } from "./axes.js";
 import { byId, element, fill, onClick } from "./dom.js";
 import { Feed, redraw } from "./feed.js";
@@ -28,14 +29,14 @@ export const hideHistory = () => feed.follow(null);
 
 export function showHistory(key, arms, limits) {
   byId("history-card").hidden = report?.hasTimes === false;
-  const newest = Math.max(0, ...arms.map(({ eventTime }) => Date.parse(eventTime) || 0));
+  const newest = newestEvent(arms);
   const range = chosenRange ?? { preset: !report && Date.now() - newest < PRESETS["7d"] ? "7d" : "All" };
   feed.follow({ key, names: arms.map(({ name }) => name), range, newest: report && newest }, { keep: feed.value?.key === key });
   fill(byId("presets"), Object.keys(PRESETS).map((preset) =>
     element("button", { "data-preset": preset, "aria-pressed": String(preset === range.preset) }, preset)));
 
-  const courses = arms.map((arm) => ({ ...arm, steps: feed.value?.steps.get(arm.name)?.filter(({ start }) => start !== undefined) ?? [] }));
-  const steps = courses.flatMap((course) => course.steps);
+  const charted = arms.map((arm) => ({ ...arm, steps: feed.value?.steps.get(arm.name)?.filter(({ start }) => start !== undefined) ?? [] }));
+  const steps = charted.flatMap((arm) => arm.steps);
   const undated = [...feed.value?.steps.values() ?? []].flat().filter(({ start }) => start === undefined);
   byId("save-history").disabled = steps.length === 0;
   const older = undated.length > 0 && ` ${plural(undated.reduce((sum, { trials }) => sum + trials, 0), "older trial")} cannot be placed in time.`;
@@ -43,16 +44,16 @@ export function showHistory(key, arms, limits) {
     timeAt = undefined;
     fill(byId("history"));
     fill(byId("readout"));
-    fill(byId("history-note"), feed.failure ? `The history cannot be read: ${feed.failure.message}.` : feed.value && "There are no trials in this range.", older);
+    fill(byId("history-note"), feed.failure ? `The history cannot be read: ${feed.failure.message}.` : feed.value && (arms.length > 0 ? "There are no trials in this range." : "No arm is charted. Click an arm's square to show it."), older);
     return;
   }
-  const view = { arms: courses, limits, ...extent(steps, feed.value), inUtc: steps.every(({ start, end }) => start % DAY === 0 && end % DAY === 0) };
-  const pointed = courses.map((course) => pointer && course.steps.find(({ start, end }) => start <= pointer.time && pointer.time < end));
+  const view = { arms: charted, limits, ...extent(steps, feed.value), inUtc: steps.every(({ start, end }) => start % DAY === 0 && end % DAY === 0) };
+  const pointed = charted.map((arm) => pointer && arm.steps.find(({ start, end }) => start <= pointer.time && pointer.time < end));
   const step = pointed.find(Boolean);
   timeAt = drawHistory(byId("history"), { ...view, marked: dragged() ?? (step && { from: step.start, to: step.end }) });
   showBounds(view);
   fill(byId("history-note"), caption(view, steps), older, feed.failure && ` It is out of date: ${feed.failure.message}.`);
-  fill(byId("readout"), courses.map((course, i) => readout(course, pointed[i], view.inUtc)));
+  fill(byId("readout"), charted.map((arm, i) => readout(arm, pointed[i], view.inUtc)));
 }
 
 /** The chart starts with the evidence. A recent range goes up to now, so that a line that has stopped shows as a gap. */

@@ -1,15 +1,16 @@
 import { alertItems } from "./alerts.js";
 import { changeArm, get, report } from "./api.js";
 import { showArmTable } from "./arm-table.js";
-import { armsOf, Charted } from "./arms.js";
+import { armsOf, Charted, newestEvent } from "./arms.js";
 import { limitsOf } from "./axes.js";
 import { byId, element, fill, fillOrHide, onClick } from "./dom.js";
-import { saveCsv, savePicture } from "./download.js";
 import { Feed, redraw } from "./feed.js";
-import { chance, count, dateTime, plural, rateFormat } from "./format.js";
+import { chance, count, dateTime, exactRate, plural } from "./format.js";
 import { hideHistory, showHistory } from "./history.js";
 import { nameTag, shortener } from "./names.js";
 import { drawPosteriors } from "./posterior-chart.js";
+import { saveCsv } from "./save-csv.js";
+import { savePicture } from "./save-picture.js";
 import { chanceBar } from "./small-charts.js";
 
 const ALERTS_LISTED = 5;
@@ -67,7 +68,7 @@ function showDetail(key, { posteriors, model, alerts }) {
   fillOrHide("arm-error", page.error);
   showHistory(key, charted, limits);
   showBars("levels", charted.flatMap((arm) => model.levels.map(({ name, upTo }) => ({
-    label: `${arms.length > 1 ? arm.label + ": " : ""}${name}${upTo < 1 ? " ≤ " + rateFormat(upTo)(upTo) : ""}`,
+    label: `${arms.length > 1 ? arm.label + ": " : ""}${name}${upTo < 1 ? " ≤ " + exactRate(upTo) : ""}`,
     probability: arm.levels[name],
     color: arm.color,
   }))));
@@ -81,7 +82,7 @@ function showDetail(key, { posteriors, model, alerts }) {
 
 function summary(arms, charted, model) {
   const sum = (field) => arms.reduce((total, arm) => total + (arm[field] ?? 0), 0);
-  const newest = Math.max(...arms.map(({ eventTime }) => Date.parse(eventTime) || 0));
+  const newest = newestEvent(arms);
   return [
     plural(sum("trials"), "trial"),
     sum("pending") >= 0.5 && `about ${plural(sum("pending"), "reward")} still pending`,

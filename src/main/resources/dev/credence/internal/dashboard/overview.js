@@ -2,7 +2,7 @@
 
 import { alertItems } from "./alerts.js";
 import { get, report, token } from "./api.js";
-import { COUNT_COLUMNS } from "./arm-table.js";
+import { COUNT_COLUMNS, notesOnSnapshot } from "./arm-table.js";
 import { badge, byId, element, fill, fillOrHide, fillTable } from "./dom.js";
 import { Feed, redraw } from "./feed.js";
 import { between, count, dateTime, formatFor, percent } from "./format.js";
@@ -34,7 +34,7 @@ export function showOverview(visible, firing, kafkaAnswers) {
 function showAlerts({ alerts, truncated }) {
   const found = alerts.filter((alert) => contains(alert, question.search));
   byId("alerts-card").hidden = found.length === 0;
-  fill(byId("alerts-heading"), truncated ? `Firing alerts: the newest ${count(alerts.length)} of more` : "Firing alerts");
+  fill(byId("alerts-heading"), truncated ? `Firing alerts: over ${count(alerts.length)}, of which these are listed` : "Firing alerts");
   fill(byId("alerts"), alertItems(allAlerts ? found : found.slice(0, FIRST_ALERTS), keyLinker(found)));
   fillOrHide("more-alerts", found.length > FIRST_ALERTS && (allAlerts ? "Show fewer" : `Show all ${count(found.length)}`));
 }
@@ -73,12 +73,7 @@ function columns(entries) {
 
 const color = ({ alerts, mostlyPrior }) => (alerts.length > 0 ? "bad" : mostlyPrior ? "quiet" : "series-0");
 
-const notes = ({ alerts, changedAt, mostlyPrior, poorFit }) => [
-  alerts.map((name) => badge(name, "bad")),
-  changedAt && badge("changed " + dateTime(changedAt)),
-  mostlyPrior && badge("mostly prior"),
-  poorFit && badge("the model fits poorly", "bad"),
-];
+const notes = (entry) => [entry.alerts.map((name) => badge(name, "bad")), notesOnSnapshot(entry).map(([text, kind]) => badge(text, kind))];
 
 function showRejects(newest) {
   byId("rejects-card").hidden = newest.length === 0;

@@ -8,7 +8,7 @@ const LABELLED_LIMITS = 6;
 /** Draws the posterior of each arm, shaded over its credible interval. */
 export function drawPosteriors(chart, arms, limits, onFixedGrid) {
   const { width, height } = chart.getBoundingClientRect();
-  const [from, to] = rateRange(arms.flatMap(reach), limits, 4);
+  const [from, to] = rateRange(arms.flatMap(reach), limits);
   const x = linear(from, to, SIDE, width - SIDE);
   const curves = arms.map((arm) => (onFixedGrid ? arm.support.map((rate, i) => [rate, arm.probs[i]]) : density(arm)));
   // A J-shaped curve has no top, so the axis stops a little above its bulk.

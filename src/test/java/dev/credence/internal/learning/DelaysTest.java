@@ -288,4 +288,15 @@ class DelaysTest {
         true;
     assertThat(rig.learn().alerts).extracting(Alert::key).containsExactly("young");
   }
+
+  @Test
+  void theYoungTrialsOfTheMinuteOfAJumpCountAsYoung() {
+    Study study = clicks();
+    study.show("jumps", 0.02, 20_000, ago(120), ago(3), CoverageTest.delays("long"), NOW);
+    study.show("jumps", 0.6, 6000, ago(3), NOW, CoverageTest.delays("long"), NOW);
+    Snapshot jumped = study.analyze("models: [{match: '*', memory: adaptive}]").latest("jumps");
+    assertThat(jumped.changedAt()).isEqualTo(ago(3));
+    assertThat(requireNonNull(jumped.effective()).trials()).isCloseTo(6000, within(30.0));
+    assertThat(Study.holds(jumped, 0.6)).isTrue();
+  }
 }

@@ -167,7 +167,7 @@ class EventTimeAlertsTest {
           .publish();
     }
     assertThat(rig.alerts).extracting(Alert::state).containsExactly("firing");
-    assertThat(Alerts.firing(rig.tables.get(0).get(0), null, 10)).isEqualTo(rig.alerts);
+    assertThat(FiringIndex.list(rig.tables.get(0).get(0), null, 10)).isEqualTo(rig.alerts);
   }
 
   @Test

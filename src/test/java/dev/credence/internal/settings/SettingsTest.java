@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.credence.internal.model.Policy;
 import dev.credence.internal.model.Rules;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -166,5 +167,17 @@ class SettingsTest {
     assertThatThrownBy(() -> Configuration.parse("notify: " + notify))
         .hasMessageContaining("line 1")
         .hasMessageNotContaining("hush");
+  }
+
+  @Test
+  void inTheImageSettingsWithNoHostAreReachableButOnlyWithAToken() {
+    Configuration.Http open =
+        Configuration.parse("", Map.of("CREDENCE_HTTP_HOST", "0.0.0.0", "CREDENCE_TOKEN", "s3cret"))
+            .http();
+    assertThat(List.of(open.host(), requireNonNull(open.token())))
+        .containsExactly("0.0.0.0", "s3cret");
+    assertThat(Configuration.parse("", Map.of("CREDENCE_HTTP_HOST", "0.0.0.0")).http().isLoopback())
+        .isTrue();
+    assertThat(Configuration.parse("", Map.of("CREDENCE_TOKEN", "s3cret")).http().token()).isNull();
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.credence.internal.publish.Alerts;
+import dev.credence.internal.publish.FiringIndex;
 import dev.credence.internal.storage.HeapTable;
 import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.UnusableState;
@@ -226,7 +226,7 @@ class ShardTest {
         .extracting(Alert::state)
         .containsExactly("firing", "resolved", "firing", "resolved");
     assertThat(rig.alerts.get(0).trials()).isEqualTo(3000);
-    assertThat(Alerts.firing(rig.tables.get(0).get(0), null, 10)).isEmpty();
+    assertThat(FiringIndex.list(rig.tables.get(0).get(0), null, 10)).isEmpty();
   }
 
   @Test

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.credence.internal.ingest.ShuffleBatch;
-import dev.credence.internal.publish.Alerts;
+import dev.credence.internal.publish.FiringIndex;
 import dev.credence.internal.storage.NewerFormat;
 import dev.credence.internal.storage.Section;
 import dev.credence.message.Alert;
@@ -88,7 +88,7 @@ class StoredFormatTest {
     rig.restart(SETTINGS);
     rig.publish().send(Observation.of("line", true).withTime(Rig.minute(5000))).publish();
     assertThat(rig.alerts).isEmpty();
-    assertThat(Alerts.firing(rig.tables.get(0).get(0), null, 10))
+    assertThat(FiringIndex.list(rig.tables.get(0).get(0), null, 10))
         .extracting(Alert::key, Alert::alert, Alert::successes, Alert::trials)
         .containsExactly(tuple("line", "high", 100L, 1000L));
   }

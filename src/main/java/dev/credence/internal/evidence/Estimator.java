@@ -15,9 +15,10 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out posteriors and their summaries. Quiet keys share a few counts, so it remembers them.
+ * Works out posteriors, their summaries and snapshots. Quiet keys share a few counts, so it
+ * remembers them.
  */
-public final class PosteriorCache {
+public final class Estimator {
   private static final int SLOT_BITS = 12;
   private static final int MOST_POINTS_REMEMBERED = 256;
 
@@ -30,7 +31,7 @@ public final class PosteriorCache {
 
   private final boolean publishGrid;
 
-  public PosteriorCache(boolean publishGrid) {
+  public Estimator(boolean publishGrid) {
     this.publishGrid = publishGrid;
   }
 
