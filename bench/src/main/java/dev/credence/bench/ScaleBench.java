@@ -65,14 +65,22 @@ final class ScaleBench {
 
   /** The first call is timed too, since a ranking is seldom asked for often enough to be warm. */
   private static void timeRanking(String url) throws IOException {
-    for (String query : List.of("", "order=lowest", "prefix=k12", "limit=1000")) {
+    for (String query :
+        List.of(
+            "ranking",
+            "ranking?order=lowest",
+            "ranking?prefix=k12",
+            "ranking?limit=1000",
+            "overview?limit=50",
+            "overview?limit=50&search=K123",
+            "overview?limit=50&search=nowhere")) {
       long[] millis = new long[3];
       for (int i = 0; i < millis.length; i++) {
         long start = System.nanoTime();
-        HttpBench.call(url + "/v1/ranking?" + query, "");
+        HttpBench.call(url + "/v1/" + query, "");
         millis[i] = (System.nanoTime() - start) / 1_000_000;
       }
-      System.out.printf("    GET /v1/ranking?%s: %s ms%n", query, Arrays.toString(millis));
+      System.out.printf("    GET /v1/%s: %s ms%n", query, Arrays.toString(millis));
     }
   }
 
