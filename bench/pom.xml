@@ -26,17 +26,17 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
-      <version>2.4.0</version>
+      <version>2.3.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-clients</artifactId>
-      <version>2.4.0</version>
+      <version>2.3.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-base</artifactId>
-      <version>2.4.0</version>
+      <version>2.3.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -112,6 +112,11 @@ public abstract sealed class Grid permits AutoGrid, FixedGrid {
     return (1 - missRate) * rate + falseAlarmRate * (1 - rate);
   }
 
+  /** Returns how well the outcomes tell true from false. */
+  public final Inspection inspection() {
+    return inspection;
+  }
+
   /** Returns how many trials the prior is worth. For Beta(a, b) and a perfect test, it is a + b. */
   public final double priorStrength() {
     Posterior prior = posterior(0, 0);

@@ -169,8 +169,14 @@ final class Browser implements AutoCloseable {
     return downloads.resolve(name);
   }
 
-  /** Fails if a script has thrown, or the page has broken its own security policy. */
+  /**
+   * Fails if a script has thrown, a chart has no size or no figures, or the page has broken its own
+   * security policy.
+   */
   void assertNoFaults() {
+    assertThat(
+            each("svg[viewBox]", "e.viewBox.baseVal.height > 100 && !e.innerHTML.includes('NaN')"))
+        .doesNotContain("false");
     assertThat(run("return (window.faults ?? []).join()")).isEqualTo("");
   }
 

@@ -98,7 +98,8 @@ class DashboardIT {
     browser.type("#search", "éAS");
     Bed.eventually(() ->
         assertThat(browser.texts("#ranking tbody tr"))
-            .containsExactly("Kiln/Éast 3.0% 2.3% – 3.8% 60 2,000"));
+            .map(row -> row.replaceFirst("for [\\d,]+ days", "for N days"))
+            .containsExactly("Kiln/Éast no events for N days 3.0% 2.3% – 3.8% 2 hours 60 2,000"));
     assertThat(browser.texts("#ranking path.line")).hasSize(1);
     browser.type("#search", "no such name");
     browser.awaitText("#ranking-note", "No key or arm");
@@ -129,9 +130,27 @@ class DashboardIT {
 
     browser.drag("#history", -500, -300);
     Bed.eventually(() -> assertThat(browser.texts("#history .dot")).hasSizeBetween(8, 12));
-    browser.awaitText("#readout", "10 of 1,000, from 9 Mar 2026");
+    browser.awaitText("#readout", "1.0% (0.5% – 1.8%), 10 of 1,000, from 9 Mar 2026");
+    browser.run("location.reload()");
+    Bed.eventually(() -> assertThat(browser.texts("#history .dot")).hasSizeBetween(8, 12));
     browser.click("[data-preset='24h']");
     browser.awaitText("#history-note", "no trials in this range");
+  }
+
+  @Test
+  void aKeyThatIsCountedWeeklyOpensOnItsWholeHistoryAndIsNotCalledQuiet() {
+    Instant last = Instant.now().minus(Duration.ofDays(3));
+    bed.send(
+        IntStream.range(0, 30)
+            .mapToObj(week ->
+                Observation.counted("weekly", 20, 500)
+                    .withTime(last.minus(Duration.ofDays(7L * week))))
+            .toArray(Event[]::new));
+    browser.type("#search", "weekly");
+    browser.awaitText("#ranking", "15,000");
+    assertThat(browser.texts("#ranking td.subject")).contains("weekly");
+    browser.openKey("weekly");
+    browser.awaitCount("#history .dot", 30);
   }
 
   @Test
@@ -260,13 +279,13 @@ class DashboardIT {
         assertThat(browser.texts("#ranking td a"))
             .hasSize(4)
             .doesNotHaveDuplicates()
-            .allMatch(name -> name.startsWith("lengthy") && name.length() < 110));
+            .allMatch(name -> name.startsWith("lengthy") && name.length() < 150));
     browser.resize(390, 800);
     browser.assertFitsTheWidth();
     browser.click("#ranking a");
     Bed.eventually(
         () -> assertThat(browser.texts("#arms .name")).hasSize(4).doesNotHaveDuplicates());
-    assertThat(browser.boxes("#key").getFirst().height).isLessThan(100);
+    assertThat(browser.boxes("#key").getFirst().height).isLessThan(130);
     browser.click("#whole-key summary");
     browser.awaitText("#whole-key", key);
     browser.assertFitsTheWidth();

@@ -43,6 +43,7 @@ class ReportIT {
       browser.awaitText("#ranking", "plant/7 high", MARKUP, "28,000");
       browser.click("#alerts a");
       browser.awaitCount("#history .dot", 28);
+      browser.assertNoFaults();
       assertThat(browser.texts("#history .dot.bad")).hasSize(7);
       assertThat(browser.text("#history-note"))
           .contains("1 Feb 2026 to 28 Feb 2026 (UTC), in steps of 1 day");

@@ -97,10 +97,8 @@ public final class ReportData {
     ArrayNode trends = key.putArray("trends");
     if (summary.path("hasTimes").asBoolean()) {
       History history = new History();
-      HistoryQuery all = HistoryQuery.of(state.key());
-      List<Supplier<HistoryStep>> own =
-          (step == null ? history.forChart(past, all, stepsOfAnArm) : history.of(past, all))
-              .toList();
+      HistoryQuery all = new HistoryQuery(state.key(), null, null, null, step);
+      List<Supplier<HistoryStep>> own = history.forChart(past, all, stepsOfAnArm).toList();
       if (own.size() > MOST_STEPS) {
         throw new IllegalArgumentException(
             "a report charts up to %,d steps of a key, and %s has %,d; give a longer --step"

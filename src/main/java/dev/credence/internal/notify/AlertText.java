@@ -20,7 +20,7 @@ final class AlertText {
       return alert.isFiring() ? headline : headline + " Its counts or its rule are gone.";
     }
     double mean = alert.mean();
-    String chance = escape(Rates.chance(alert.probability()));
+    String chance = Rates.chance(alert.probability()).replace(">", "over ").replace("<", "under ");
     String figures =
         model.alerts().stream()
             .filter(rule -> rule.name().equals(alert.alert()))

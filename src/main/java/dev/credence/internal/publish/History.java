@@ -8,13 +8,18 @@ import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.timeline.Past;
 import dev.credence.internal.timeline.Resolution;
 import dev.credence.internal.timeline.Step;
+import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
+import dev.credence.posterior.Grid;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +44,13 @@ public final class History {
    * they are taken.
    */
   public Stream<Supplier<HistoryStep>> of(KeyState state, HistoryQuery query) {
-    return armsOf(state, query).flatMap(arm -> of(state, arm, query));
+    return armsOf(state, query)
+        .flatMap(arm -> steps(state, arm, query, belief -> underThePrior(state, belief)));
   }
 
   /**
-   * The same, but each arm gets the length of step that suits a chart with at most about so many.
+   * The same for a chart, where each step has its {@linkplain StepRate#observed observed rate}.
+   * Unless the query gives a length, each arm gets one that makes at most about so many steps.
    */
   public Stream<Supplier<HistoryStep>> forChart(KeyState state, HistoryQuery query, int most) {
     return armsOf(state, query)
@@ -70,8 +77,22 @@ public final class History {
 
   private Stream<Supplier<HistoryStep>> forChart(
       KeyState state, ArmState arm, List<Span> kept, HistoryQuery query, int most) {
-    List<Span> shown = kept.stream().filter(span -> overlaps(span, query)).toList();
-    return of(state, arm, query.withStep(ChartSteps.lengthFor(shown, most)));
+    Duration length =
+        query.step() != null
+            ? query.step()
+            : ChartSteps.lengthFor(
+                kept.stream().filter(span -> overlaps(span, query)).toList(), most);
+    // Sparse steps often have the same counts.
+    Map<Counts, StepRate> observed = new HashMap<>();
+    Grid grid = StepRate.gridOf(state.model());
+    return steps(
+        state,
+        arm,
+        query.withStep(length),
+        belief ->
+            observed.computeIfAbsent(
+                belief.settled(),
+                counts -> StepRate.observed(counts, grid, state.model().credibleMass())));
   }
 
   private static Stream<ArmState> armsOf(KeyState state, HistoryQuery query) {
@@ -83,7 +104,14 @@ public final class History {
     return spans(state, arm, null).stream().filter(Span::isDated).toList();
   }
 
-  private Stream<Supplier<HistoryStep>> of(KeyState state, ArmState arm, HistoryQuery query) {
+  private StepRate underThePrior(KeyState state, Belief belief) {
+    Estimate estimate = estimator.of(state.model(), belief).estimate();
+    return new StepRate(
+        estimate.mean(), estimate.credibleInterval().low(), estimate.credibleInterval().high());
+  }
+
+  private static Stream<Supplier<HistoryStep>> steps(
+      KeyState state, ArmState arm, HistoryQuery query, Function<Belief, StepRate> rateOf) {
     Beliefs.OfSteps beliefs = state.beliefs().ofSteps(arm);
     return spans(state, arm, query.step()).stream()
         .filter(span -> overlaps(span, query))
@@ -93,7 +121,8 @@ public final class History {
                     state,
                     arm,
                     span,
-                    beliefs.between(span.start(), span.end(), span.counts().counts())));
+                    rateOf.apply(
+                        beliefs.between(span.start(), span.end(), span.counts().counts()))));
   }
 
   private static List<Span> spans(KeyState state, ArmState arm, @Nullable Duration step) {
@@ -174,9 +203,8 @@ public final class History {
         && (query.to() == null || Instant.ofEpochMilli(span.start()).isBefore(query.to()));
   }
 
-  private HistoryStep describe(KeyState state, ArmState arm, Span span, Belief belief) {
+  private static HistoryStep describe(KeyState state, ArmState arm, Span span, StepRate rate) {
     Step counts = span.counts();
-    Estimate estimate = estimator.of(state.model(), belief).estimate();
     return new HistoryStep(
         state.key(),
         ArmState.visible(arm.name()),
@@ -184,8 +212,8 @@ public final class History {
         Instant.ofEpochMilli(span.end()),
         counts.successes(),
         counts.trials(),
-        estimate.mean(),
-        estimate.credibleInterval().low(),
-        estimate.credibleInterval().high());
+        rate.rate(),
+        rate.low(),
+        rate.high());
   }
 }

@@ -1,12 +1,12 @@
 import { isTried } from "./arms.js";
 import { badge, element, fillTable } from "./dom.js";
-import { between, chance, count, dateTime, formatFor, liftFormat, percent, roughRate } from "./format.js";
+import { between, chance, count, eventDate, formatFor, liftFormat, percent, roughRate } from "./format.js";
 import { intervalBar } from "./small-charts.js";
 
 export const COUNT_COLUMNS = [
   { heading: "Successes", cell: ({ successes }) => count(successes) },
   { heading: "Trials", cell: ({ trials }) => count(trials) },
-  { heading: "In memory", cell: ({ effective }) => effective && `${count(effective.successes)} of ${count(effective.trials)}` },
+  { heading: "In memory", cell: ({ effective, trials }) => effective?.trials < 0.99 * trials && `${count(effective.successes)} of ${count(effective.trials)}` },
 ];
 
 /** Returns what there is to say of an arm, each with the look of its badge. */
@@ -20,11 +20,18 @@ export const notesOn = (arm) => [
   ...notesOnSnapshot(arm),
 ].filter(Boolean);
 
-export const notesOnSnapshot = ({ mostlyPrior, poorFit, changedAt }) => [
+export const notesOnSnapshot = ({ mostlyPrior, poorFit, changedAt, ...snapshot }) => [
   mostlyPrior && ["mostly prior"],
   poorFit && ["the model fits poorly", "bad"],
-  changedAt && ["changed " + dateTime(changedAt)],
+  changedAt ? ["changed " + eventDate(changedAt)] : isLopsided(snapshot) && ["may have changed"],
 ].filter(Boolean);
+
+/** With this many outcomes an interval is even, unless a memory gives a jump some chance. */
+function isLopsided({ effective, median, credibleInterval }) {
+  if (!effective || Math.min(effective.successes, effective.trials - effective.successes) < 30) return false;
+  const sides = [median - credibleInterval.low, credibleInterval.high - median];
+  return Math.min(...sides) > 0 && Math.max(...sides) > 3 * Math.min(...sides);
+}
 
 /** `pauseButton` gives an arm's button, if it has one. */
 export function showArmTable(arms, goal, pauseButton) {
@@ -35,16 +42,17 @@ export function showArmTable(arms, goal, pauseButton) {
   // A lift of several times over would shrink all the other bars to nothing.
   const lifts = arms.flatMap(({ lift }) => (lift ? [lift.low ?? 0, lift.high ?? 0] : []));
   const reach = Math.min(3, Math.max(0, ...lifts.map(Math.abs))) || 1;
+  const asLift = liftFormat(arms.flatMap(({ lift }) => lift ?? []));
   fillTable("arms", [
     { heading: arms.some(({ name }) => name) ? "Arm" : "Key", kind: "subject", cell: (arm) => subject(arm, arms.length) },
     { heading: "Rate", kind: "rate", cell: ifKnown((arm) => format(arm)(arm.mean)) },
     { heading: percent(mass) + " interval", cell: ifKnown((arm) => between(arm.credibleInterval, format(arm))) },
     ...COUNT_COLUMNS,
     { heading: "Pending", cell: ({ pending }) => pending >= 0.5 && count(pending) },
-    { heading: "Prior", cell: ({ prior }) => prior && `${roughRate(prior.mean)} on ${count(prior.strength)}` },
+    { heading: "Prior", cell: ({ prior, mostlyPrior }) => mostlyPrior && prior && `${roughRate(prior.mean)} on ${count(prior.strength)}` },
     { heading: "Payoff", cell: ({ choice }) => choice.payoff?.toString() },
     { heading: goal === "min" ? "P(lowest)" : "P(highest)", cell: ({ pBest }) => pBest !== undefined && chance(pBest) },
-    { heading: "Lift", kind: "lift", cell: ({ lift }) => lift && liftText(lift, goal) },
+    { heading: "Lift", kind: "lift", cell: ({ lift }) => lift && liftText(lift, goal, asLift) },
     { heading: "", kind: "picture wide", cell: ({ lift }) => lift && liftBar(lift, goal, reach) },
     { heading: "", kind: "action", cell: pauseButton },
   ], arms, ({ name }) => name);
@@ -69,8 +77,7 @@ function verdictOn({ low = Infinity, high = Infinity }, goal) {
   return (low > 0) === (goal !== "min") ? "good" : "bad";
 }
 
-function liftText(lift, goal) {
-  const format = liftFormat(lift);
+function liftText(lift, goal, format) {
   return [
     element("strong", { class: verdictOn(lift, goal) }, format(lift.median)),
     element("small", {}, ` (${format(lift.low)} to ${format(lift.high)})`),

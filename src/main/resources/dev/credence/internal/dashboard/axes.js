@@ -24,7 +24,7 @@ function runs(steps) {
 }
 
 /**
- * Leaves out a step with so few trials that its mean is mostly the prior's, as the newest one often is. It would look like a
+ * Leaves out a step with so few trials that its rate is mostly chance, as the newest one's often is. It would look like a
  * jump. One whose interval lies clear of all the others' rates is kept, however wide it is.
  */
 export function telling(steps) {

@@ -10,6 +10,13 @@ export const timeAs = (time, options) => new Date(time).toLocaleString("en-GB", 
 
 export const dateTime = (time, timeStyle = "short") => timeAs(time, { dateStyle: "medium", timeStyle });
 
+/** An event at midnight UTC most likely came with a date alone, which another zone would show as the day before. */
+export const eventDate = (time, timeStyle) =>
+  (new Date(time) % DAY === 0 ? timeAs(time, { dateStyle: "medium", timeZone: "UTC" }) : dateTime(time, timeStyle));
+
+export const roughDuration = (millis) =>
+  (millis >= 2 * DAY ? plural(millis / DAY, "day") : millis >= 2 * HOUR ? plural(millis / HOUR, "hour") : plural(millis / MINUTE, "minute"));
+
 /** The probability of an event, never rounded to certainty. */
 export function chance(probability) {
   if (probability < 0.001) return "<0.1%";
@@ -18,10 +25,11 @@ export function chance(probability) {
 
 export const percent = (share) => Number((100 * share).toPrecision(6)) + "%";
 
-/** Returns a function that writes the figures of a lift, with the decimals that its interval calls for. One that is left out is infinite. */
-export function liftFormat({ low = 0, high = Infinity }) {
-  const decimals = Math.max(0, Math.min(6, Math.ceil(-Math.log10(high - low || 0.1))));
-  return (share = Infinity) => share.toLocaleString("en", { style: "percent", signDisplay: "exceptZero", maximumFractionDigits: decimals });
+/** Returns a function that writes lifts, with the decimals that the narrowest calls for. A figure that is left out is infinite. */
+export function liftFormat(lifts) {
+  const narrowest = Math.min(1, ...lifts.map(({ low = 0, high = Infinity }) => high - low || 0.1));
+  const decimals = Math.min(6, Math.ceil(Math.max(0, -Math.log10(narrowest) - 0.3)));
+  return (share = Infinity) => share.toLocaleString("en", { style: "percent", signDisplay: "exceptZero", minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 }
 
 /**

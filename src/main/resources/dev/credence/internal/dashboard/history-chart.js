@@ -1,8 +1,11 @@
-import { LETTER, linear, outline, rateRange, rateTicks, telling, timeTicks, trace } from "./axes.js";
+import { LETTER, linear, outline, polyline, rateRange, rateTicks, telling, timeTicks, trace } from "./axes.js";
 import { fill, shape } from "./dom.js";
 
 const ROW = 15;
 const TOP = 20;
+
+/** More bands than this would cover each other, so the intervals become whiskers that stand side by side. */
+const MOST_BANDS = 2;
 
 /**
  * Draws each arm's steps as a control chart does, and returns a function that gives the time at a distance from the left.
@@ -28,19 +31,22 @@ export function drawHistory(chart, { arms, limits, from, to, inUtc, marked }) {
       shape("line", { class: "grid", x1: x(value), x2: x(value), y1: TOP, y2: floor + 4 }),
       shape("text", { class: "tick", x: Math.min(Math.max(x(value), left + 12), width - LETTER * label.length / 2), y: height - 5, "text-anchor": "middle" }, label),
     ]),
-    arms.map((arm) => series(arm, limits, frame)),
+    arms.map((arm, i) => series(arm, arms.length > MOST_BANDS ? (i + 2) / (arms.length + 3) : undefined, limits, frame)),
     changeMarks(arms.filter(({ changedAt }) => Date.parse(changedAt) >= from && Date.parse(changedAt) <= to), frame),
     limitMarks(limits, frame),
     marked && shape("rect", { class: "marked", x: x(marked.from), width: Math.max(1, x(marked.to) - x(marked.from)), y: TOP, height: floor - TOP }));
   return (distance) => from + (to - from) * Math.max(0, Math.min(1, (distance - left) / (right - left)));
 }
 
-function series({ steps, color }, limits, { x, y, left, right }) {
-  const middle = (step) => [(x(step.start) + x(step.end)) / 2, y(step.mean)];
+/** `whiskerAt` is how far along its step a whisker stands. With none, the intervals are a band. */
+function series({ steps, color }, whiskerAt, limits, { x, y, left, right }) {
+  const along = (step) => linear(0, 1, x(step.start), x(step.end))(whiskerAt ?? 0.5);
+  const middle = (step) => [along(step), y(step.mean)];
+  const whisker = (step) => polyline([[along(step), y(step.low)], [along(step), y(step.high)]]);
   const isBeyond = ({ low, high }) => limits.some(({ rate, isUpper }) => (isUpper ? low > rate : high < rate));
   const roomy = (right - left) / steps.length > 9;
   return shape("g", { class: color },
-    shape("path", { class: "band", d: outline(steps, x, y) }),
+    shape("path", whiskerAt ? { class: "line whiskers", d: steps.map(whisker).join("") } : { class: "band", d: outline(steps, x, y) }),
     shape("path", { class: "line thin", d: trace(steps, middle) }),
     telling(steps).filter((step) => roomy || isBeyond(step)).map((step) => {
       const [cx, cy] = middle(step);

@@ -11,37 +11,57 @@ import { drawHistory } from "./history-chart.js";
 const PRESETS = { "1h": HOUR, "24h": DAY, "7d": 7 * DAY, "30d": 30 * DAY, All: Infinity };
 const SHORTEST_DRAG = 8;
 
-/** A preset, or a time to start from and one to go to. It stays from key to key, so that two can be compared. */
-let chosenRange;
+/** With no range chosen, the first of these that has enough steps to show a course is used. */
+const WIDENING = ["7d", "30d", "All"];
+const ENOUGH_STEPS = 12;
+
+/** A preset, or a time to start from and one to go to. It stays from key to key, and is in the address so that a link shows the same. */
+let chosenRange = rangeIn(new URLSearchParams(location.search));
 let pointer;
 let timeAt;
 
-const feed = new Feed(5000, async ({ key, names, range, newest }) => {
+const feed = new Feed(5000, async (question) => {
+  let answer;
+  for (const range of question.range ? [question.range] : report ? [{ preset: "All" }] : WIDENING.map((preset) => ({ preset }))) {
+    answer = await load({ ...question, range });
+    if ([...answer.steps.values()].some((steps) => steps.length >= ENOUGH_STEPS)) break;
+  }
+  return answer;
+});
+
+async function load({ key, names, range, newest }) {
   const end = newest ?? Date.now();
   const { from, to } = range.preset ? { from: end - PRESETS[range.preset] } : range;
   const bounds = Object.entries({ from, to }).filter(([, time]) => Number.isFinite(time)).map(([name, time]) => [name, new Date(time).toISOString()]);
   const replies = await Promise.all(names.map((arm) => get("history", { key, arm, step: "auto", ...Object.fromEntries(bounds) })));
   const steps = new Map(names.map((name, i) => [name, (replies[i]?.history ?? []).filter(({ arm = "" }) => arm === name).map(withTimes)]));
-  return { key, steps, from, to, reachesNow: !report && Number.isFinite(PRESETS[range.preset]) };
-});
+  return { key, range, steps, from, to, reachesNow: !report && Number.isFinite(PRESETS[range.preset]) };
+}
+
+function rangeIn(query) {
+  const [from, to] = ["from", "to"].map((bound) => Date.parse(query.get(bound)) || undefined);
+  if (Object.hasOwn(PRESETS, query.get("preset"))) return { preset: query.get("preset") };
+  return from || to ? { from, to } : undefined;
+}
 
 export const hideHistory = () => feed.follow(null);
 
 export function showHistory(key, arms, limits) {
   byId("history-card").hidden = report?.hasTimes === false;
-  const newest = newestEvent(arms);
-  const range = chosenRange ?? { preset: !report && Date.now() - newest < PRESETS["7d"] ? "7d" : "All" };
-  feed.follow({ key, names: arms.map(({ name }) => name), range, newest: report && newest }, { keep: feed.value?.key === key });
+  feed.follow({ key, names: arms.map(({ name }) => name), range: chosenRange, newest: report && newestEvent(arms) }, { keep: feed.value?.key === key });
+  const range = chosenRange ?? feed.value?.range ?? {};
   fill(byId("presets"), Object.keys(PRESETS).map((preset) =>
     element("button", { "data-preset": preset, "aria-pressed": String(preset === range.preset) }, preset)));
 
   const charted = arms.map((arm) => ({ ...arm, steps: feed.value?.steps.get(arm.name)?.filter(({ start }) => start !== undefined) ?? [] }));
   const steps = charted.flatMap((arm) => arm.steps);
   const undated = [...feed.value?.steps.values() ?? []].flat().filter(({ start }) => start === undefined);
+  byId("history").toggleAttribute("hidden", steps.length === 0);
   byId("save-history").disabled = steps.length === 0;
   const older = undated.length > 0 && ` ${plural(undated.reduce((sum, { trials }) => sum + trials, 0), "older trial")} cannot be placed in time.`;
   if (steps.length === 0) {
     timeAt = undefined;
+    if (feed.value) showBounds(feed.value);
     fill(byId("history"));
     fill(byId("readout"));
     fill(byId("history-note"), feed.failure ? `The history cannot be read: ${feed.failure.message}.` : feed.value && (arms.length > 0 ? "There are no trials in this range." : "No arm is charted. Click an arm's square to show it."), older);
@@ -69,14 +89,14 @@ function caption({ from, to, inUtc, limits }, steps) {
   const [[length], ...others] = [...Map.groupBy(steps, ({ start, end }) => end - start)].sort(([, a], [, b]) => b.length - a.length);
   const [size, unit] = [[DAY, "day"], [HOUR, "hour"], [MINUTE, "minute"]].find(([each]) => length % each === 0) ?? [MINUTE, "minute"];
   return `${when(from, inUtc)} to ${when(inUtc ? to - 1 : to, inUtc)} (${inUtc ? "UTC" : Intl.DateTimeFormat().resolvedOptions().timeZone}), `
-    + `${others.length > 0 ? "mostly " : ""}in steps of ${plural(length / size, unit)}. Each step's rate and interval rest on its own trials.`
+    + `${others.length > 0 ? "mostly " : ""}in steps of ${plural(length / size, unit)}. Each point is the rate observed in its step, with its interval.`
     + (limits.length > 0 ? " A red point's whole interval is beyond a limit." : "");
 }
 
 function readout({ label, color }, step, inUtc) {
   const format = step && formatFor(step);
   return element("li", {}, element("span", { class: "swatch " + color }), element("bdi", { class: "name" }, label),
-    step && ` ${format(step.mean)} (${between(step, format)}), ${count(step.successes)} of ${count(step.trials)}, from ${when(step.start, inUtc)}`);
+    step && `: ${format(step.mean)} (${between(step, format)}), ${count(step.successes)} of ${count(step.trials)}, from ${when(step.start, inUtc)}`);
 }
 
 /** The fields show the range in view, unless the reader is typing in one. */
@@ -84,6 +104,7 @@ function showBounds(view) {
   if (["from", "to"].includes(document.activeElement.id)) return;
   for (const bound of ["from", "to"]) {
     const time = Math.ceil(view[bound] / MINUTE) * MINUTE;
+    // With no such bound this is not a number, which empties the field.
     byId(bound).valueAsNumber = time - new Date(time).getTimezoneOffset() * MINUTE;
   }
 }
@@ -96,6 +117,9 @@ function dragged() {
 
 function choose(range) {
   chosenRange = range;
+  const parts = Object.entries(range ?? {}).filter(([, value]) => value).map(([name, value]) => [name, name === "preset" ? value : new Date(value).toISOString()]);
+  if (range) history.replaceState(null, "", `?${new URLSearchParams(parts)}${location.hash}`);
+  byId("range-error").hidden = true;
   redraw();
 }
 
@@ -110,7 +134,7 @@ onClick("presets", "preset", (preset) => choose({ preset }));
 for (const bound of ["from", "to"]) {
   byId(bound).addEventListener("change", () => {
     const [from, to] = ["from", "to"].map((id) => Date.parse(byId(id).value) || undefined);
-    byId("to").ariaInvalid = from >= to;
+    byId("range-error").hidden = !(from >= to);
     if (!(from >= to)) choose({ from, to });
   });
 }

@@ -1,11 +1,11 @@
-import { alertItems } from "./alerts.js";
+import { alertItems, newestFirst } from "./alerts.js";
 import { changeArm, get, report } from "./api.js";
 import { showArmTable } from "./arm-table.js";
-import { armsOf, Charted, newestEvent } from "./arms.js";
+import { armsOf, Charted, isTried, newestEvent } from "./arms.js";
 import { limitsOf } from "./axes.js";
 import { byId, element, fill, fillOrHide, onClick } from "./dom.js";
 import { Feed, redraw } from "./feed.js";
-import { chance, count, dateTime, exactRate, plural } from "./format.js";
+import { chance, count, eventDate, exactRate, plural } from "./format.js";
 import { hideHistory, showHistory } from "./history.js";
 import { nameTag, shortener } from "./names.js";
 import { drawPosteriors } from "./posterior-chart.js";
@@ -36,7 +36,10 @@ export function showKeyPage(key) {
   byId("key-page").hidden = key === null;
   byId("back").hidden = Boolean(report?.onlyKey);
   feed.follow(key && { key });
-  if (page?.key !== key) page = { key, charted: new Charted(), changes: new Map() };
+  if (page?.key !== key) {
+    page = { key, charted: new Charted(), changes: new Map() };
+    byId("arms").parentElement.scrollTo(0, 0);
+  }
   const { posteriors, refusal } = feed.value ?? {};
   byId("detail").hidden = !posteriors;
   const name = key && nameTag(key, shortener([key]));
@@ -61,10 +64,10 @@ function showDetail(key, { posteriors, model, alerts }) {
   Object.assign(page, { arms, legend: charted, goal: model.goal });
   fill(byId("summary"), summary(arms, charted, model));
   const labels = new Map(arms.map(({ name, label }) => [name, label]));
-  fillOrHide("key-alerts", alertItems(alerts.slice(0, ALERTS_LISTED), ({ arm }) => arm && element("bdi", { class: "name" }, labels.get(arm) ?? arm)));
+  fillOrHide("key-alerts", alertItems(newestFirst(alerts).slice(0, ALERTS_LISTED), ({ arm }) => arm && element("bdi", { class: "name" }, labels.get(arm) ?? arm)));
   fillOrHide("verdict", verdict(arms, model.goal));
   // Among many arms, those in the charts must not be hard to find.
-  showArmTable(arms.length > 12 ? [...charted, ...arms.filter(({ color }) => !color)] : arms, model.goal, pauseButton);
+  showArmTable(arms.length > 20 ? [...charted, ...arms.filter(({ color }) => !color)] : arms, model.goal, pauseButton);
   fillOrHide("arm-error", page.error);
   showHistory(key, charted, limits);
   showBars("levels", charted.flatMap((arm) => model.levels.map(({ name, upTo }) => ({
@@ -87,7 +90,7 @@ function summary(arms, charted, model) {
     plural(sum("trials"), "trial"),
     sum("pending") >= 0.5 && `about ${plural(sum("pending"), "reward")} still pending`,
     `model ${model.model}`,
-    newest > 0 && report?.hasTimes !== false && `last event ${dateTime(newest, "medium")}`,
+    newest > 0 && report?.hasTimes !== false && `last event ${eventDate(newest, "medium")}`,
     arms.length > charted.length && `the charts show ${charted.length} of ${count(arms.length)} arms`,
   ].filter(Boolean).join(" · ");
 }
@@ -99,6 +102,7 @@ function verdict(arms, goal) {
   const name = element("strong", {}, element("bdi", { class: "name" }, arm.label));
   const measure = `${goal === "min" ? "lowest" : "highest"} ${arms.some(({ choice }) => "payoff" in choice) ? "value" : "rate"}`;
   const odds = arm.pBest !== undefined && ` The chance that it has the ${measure} is ${chance(arm.pBest)}.`;
+  if (!arm.isWinner && !isTried(arm)) return ["There is no winner yet. ", name, " has too few trials to be ruled out.", odds];
   return arm.isWinner
     ? [name, " is the winner: settling on it now is expected to lose next to nothing.", odds]
     : ["There is no winner yet. ", name, " leads.", odds];

@@ -1,6 +1,6 @@
 import { element } from "./dom.js";
 
-const LONGEST = 48;
+const LONGEST = 72;
 
 export const keyAddress = (key) => "#" + encodeURIComponent(key);
 

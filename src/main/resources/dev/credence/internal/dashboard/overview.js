@@ -1,23 +1,24 @@
 // The first screen: what is firing, the ranking, and what was rejected.
 
-import { alertItems } from "./alerts.js";
+import { alertItems, newestFirst } from "./alerts.js";
 import { get, report, token } from "./api.js";
 import { COUNT_COLUMNS, notesOnSnapshot } from "./arm-table.js";
 import { badge, byId, element, fill, fillOrHide, fillTable } from "./dom.js";
 import { Feed, redraw } from "./feed.js";
-import { between, count, dateTime, formatFor, percent } from "./format.js";
+import { between, count, dateTime, DAY, formatFor, percent, roughDuration } from "./format.js";
 import { contains, keyLinker } from "./names.js";
 import { intervalBar, trendLine } from "./small-charts.js";
 
-const FIRST_ROWS = 50;
-const MOST_ROWS = 1000;
+/** A report may be printed, so it shows all that it can at once. */
+const MOST_ROWS = report ? Infinity : 1000;
+const FIRST_ROWS = report ? Infinity : 50;
 const FIRST_ALERTS = 5;
 const TYPING_MILLIS = 150;
 
 const question = { search: "", order: "highest", limit: FIRST_ROWS };
 const ranking = new Feed(2000, async (asked) => ({ ...asked, ...await get("overview", asked) }));
 const rejects = new Feed(5000, () => get("rejects"));
-let allAlerts = false;
+let allAlerts = Boolean(report);
 
 /** Returns why the figures are out of date, if they are. */
 export function showOverview(visible, firing, kafkaAnswers) {
@@ -32,11 +33,12 @@ export function showOverview(visible, firing, kafkaAnswers) {
 }
 
 function showAlerts({ alerts, truncated }) {
-  const found = alerts.filter((alert) => contains(alert, question.search));
+  const found = newestFirst(alerts).filter((alert) => contains(alert, question.search));
   byId("alerts-card").hidden = found.length === 0;
   fill(byId("alerts-heading"), truncated ? `Firing alerts: over ${count(alerts.length)}, of which these are listed` : "Firing alerts");
-  fill(byId("alerts"), alertItems(allAlerts ? found : found.slice(0, FIRST_ALERTS), keyLinker(found)));
-  fillOrHide("more-alerts", found.length > FIRST_ALERTS && (allAlerts ? "Show fewer" : `Show all ${count(found.length)}`));
+  const isLong = found.length > FIRST_ALERTS + 3;
+  fill(byId("alerts"), alertItems(allAlerts || !isLong ? found : found.slice(0, FIRST_ALERTS), keyLinker(found)));
+  fillOrHide("more-alerts", isLong && (allAlerts ? "Show fewer" : `Show all ${count(found.length)}`));
 }
 
 function showRanking({ rows, search, order, limit }) {
@@ -51,14 +53,14 @@ function showRanking({ rows, search, order, limit }) {
   fillTable("ranking", columns(entries), entries, ({ key, arm }) => JSON.stringify([key, arm]));
   byId("more-rows").hidden = rows.length < limit || limit === MOST_ROWS;
   fill(byId("ranking-note"), rows.length === 0 ? "No key or arm has that in its name." : [
-    `Ranked by the ${order === "highest" ? "lower" : "upper"} end of the interval, so that a few trials cannot top the list by luck.`,
-    rows.length === MOST_ROWS && ` These are the first ${count(MOST_ROWS)}; search for others.`,
+    `Ranked by the ${order === "highest" ? "lower" : "upper"} end of the interval, so a rate that rests on few trials ranks behind its face value.`,
+    rows.length === limit && ` These are the first ${count(limit)}; search finds the others.`,
   ]);
 }
 
 function columns(entries) {
   const link = keyLinker(entries);
-  const known = entries.filter((entry) => !entry.mostlyPrior);
+  const known = entries.filter((entry) => !entry.mostlyPrior && entry.trials >= 100);
   const highest = Math.max(...(known.length > 0 ? known : entries).map((entry) => entry.credibleInterval.high));
   const masses = [...new Set(entries.map((entry) => entry.credibleInterval.mass))];
   return [
@@ -67,13 +69,24 @@ function columns(entries) {
     { heading: masses.length === 1 ? percent(masses[0]) + " interval" : "Interval", cell: (entry) => between(entry.credibleInterval, entry.format) },
     { heading: "", kind: "picture wide", cell: (entry) => intervalBar({ ...entry.credibleInterval, middle: entry.mean }, 0, highest, color(entry)) },
     { heading: "Trend", kind: "picture", cell: (entry) => entry.trend.length > 1 && trendLine(entry.trend, color(entry)) },
+    { heading: "over", kind: "note wide", cell: ({ trend }) => trend.length > 1 && roughDuration(Date.parse(trend.at(-1).end) - Date.parse(trend[0].start)) },
     ...COUNT_COLUMNS,
   ];
 }
 
 const color = ({ alerts, mostlyPrior }) => (alerts.length > 0 ? "bad" : mostlyPrior ? "quiet" : "series-0");
 
-const notes = (entry) => [entry.alerts.map((name) => badge(name, "bad")), notesOnSnapshot(entry).map(([text, kind]) => badge(text, kind))];
+const notes = (entry) => [
+  entry.alerts.map((name) => badge(name, "bad")),
+  notesOnSnapshot(entry).map(([text, kind]) => badge(text, kind)),
+  !report && hasGoneQuiet(entry) && badge(`no events for ${roughDuration(Date.now() - Date.parse(entry.eventTime))}`, "warn"),
+];
+
+/** A key that is counted once a week is not quiet after two days, so its own pauses set the measure. */
+function hasGoneQuiet({ eventTime, trend }) {
+  const pauses = trend.slice(1).map((step, i) => Date.parse(step.start) - Date.parse(trend[i].start));
+  return Date.now() - Date.parse(eventTime) > Math.max(DAY, 2 * Math.max(0, ...pauses));
+}
 
 function showRejects(newest) {
   byId("rejects-card").hidden = newest.length === 0;
@@ -97,6 +110,8 @@ byId("search").addEventListener("input", ({ target }) => {
 });
 byId("order").addEventListener("change", ({ target }) => ask({ order: target.value }));
 byId("more-rows").addEventListener("click", () => ask({ limit: Math.min(MOST_ROWS, 5 * question.limit) }));
+// This runs before the page is drawn for the printer, as main.js starts to listen later.
+addEventListener("beforeprint", () => (allAlerts = true));
 byId("more-alerts").addEventListener("click", () => {
   allAlerts = !allAlerts;
   redraw();

@@ -2,7 +2,7 @@ import { element } from "./dom.js";
 import { save } from "./download.js";
 import { shortener } from "./names.js";
 
-const LOOKS = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "paint-order", "font-family", "font-size"];
+const LOOKS = ["fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "paint-order", "font-family", "font-size"];
 const MARGIN = 16;
 const ROW = 20;
 const SHARPNESS = 2;

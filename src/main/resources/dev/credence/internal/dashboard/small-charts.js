@@ -24,7 +24,7 @@ export function trendLine(trend, color) {
   const steps = trend.map(withTimes);
   const means = telling(steps).map(({ mean }) => mean);
   const range = { low: Math.min(...means), high: Math.max(...means) };
-  const top = Math.min(Math.max(...telling(steps).map(({ high }) => high)), 2 * range.high);
+  const top = Math.min(Math.max(...telling(steps).map(({ high }) => high)), 2 * range.high || 1);
   const x = linear(steps[0].start, steps.at(-1).end, 1, WIDTH - 3);
   const scale = linear(0, top, HEIGHT - 1, 2);
   const y = (rate) => scale(Math.min(top, rate));

@@ -37,7 +37,7 @@ class AlertTextTest {
   void itGivesTheRateTheLimitAndTheTime() {
     assertThat(text("solder", Alert.FIRING, 0.9999, 1.23e-5))
         .isEqualTo(
-            "Firing: `high` on `solder`, arm `left`. The rate is about 12.3 ppm, and the probability that it is above 5 ppm is &gt;99.9%. Events up to 2026-03-01T08:30:00Z.");
+            "Firing: `high` on `solder`, arm `left`. The rate is about 12.3 ppm, and the probability that it is above 5 ppm is over 99.9%. Events up to 2026-03-01T08:30:00Z.");
     assertThat(text("solder", Alert.FIRING, 0.9999, 0.02)).contains("about 2%", "above 5 ppm");
     assertThat(text("solder", Alert.RESOLVED, null, null))
         .isEqualTo("Resolved: `high` on `solder`, arm `left`. Its counts or its rule are gone.");
