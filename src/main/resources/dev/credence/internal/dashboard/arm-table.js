@@ -6,7 +6,7 @@ import { intervalBar } from "./small-charts.js";
 export const COUNT_COLUMNS = [
   { heading: "Successes", cell: ({ successes }) => count(successes) },
   { heading: "Trials", cell: ({ trials }) => count(trials) },
-  { heading: "In memory", cell: ({ effective, trials }) => effective?.trials < 0.99 * trials && `${count(effective.successes)} of ${count(effective.trials)}` },
+  { heading: "In memory", cell: ({ effective, trials }) => effective?.trials < 0.95 * trials && `${count(effective.successes)} of ${count(effective.trials)}` },
 ];
 
 /** Returns what there is to say of an arm, each with the look of its badge. */
@@ -41,7 +41,7 @@ export function showArmTable(arms, goal, pauseButton) {
   const { mass } = arms.find((arm) => arm.credibleInterval)?.credibleInterval ?? { mass: 0 };
   // A lift of several times over would shrink all the other bars to nothing.
   const lifts = arms.flatMap(({ lift }) => (lift ? [lift.low ?? 0, lift.high ?? 0] : []));
-  const reach = Math.min(3, Math.max(0, ...lifts.map(Math.abs))) || 1;
+  const [least, most] = [Math.min(0, ...lifts), Math.min(3, Math.max(0, ...lifts))];
   const asLift = liftFormat(arms.flatMap(({ lift }) => lift ?? []));
   fillTable("arms", [
     { heading: arms.some(({ name }) => name) ? "Arm" : "Key", kind: "subject", cell: (arm) => subject(arm, arms.length) },
@@ -53,7 +53,7 @@ export function showArmTable(arms, goal, pauseButton) {
     { heading: "Payoff", cell: ({ choice }) => choice.payoff?.toString() },
     { heading: goal === "min" ? "P(lowest)" : "P(highest)", cell: ({ pBest }) => pBest !== undefined && chance(pBest) },
     { heading: "Lift", kind: "lift", cell: ({ lift }) => lift && liftText(lift, goal, asLift) },
-    { heading: "", kind: "picture wide", cell: ({ lift }) => lift && liftBar(lift, goal, reach) },
+    { heading: "", kind: "picture wide", cell: ({ lift }) => lift && liftBar(lift, goal, least, most) },
     { heading: "", kind: "action", cell: pauseButton },
   ], arms, ({ name }) => name);
 }
@@ -84,5 +84,5 @@ function liftText(lift, goal, format) {
   ];
 }
 
-const liftBar = (lift, goal, reach) => intervalBar(
-  { low: lift.low ?? Infinity, middle: lift.median ?? Infinity, high: lift.high ?? Infinity }, -reach, reach, verdictOn(lift, goal));
+const liftBar = (lift, goal, least, most) => intervalBar(
+  { low: lift.low ?? Infinity, middle: lift.median ?? Infinity, high: lift.high ?? Infinity }, least, most, verdictOn(lift, goal));

@@ -13,6 +13,7 @@ import { intervalBar, trendLine } from "./small-charts.js";
 const MOST_ROWS = report ? Infinity : 1000;
 const FIRST_ROWS = report ? Infinity : 50;
 const FIRST_ALERTS = 5;
+const FEW_TRIALS = 30;
 const TYPING_MILLIS = 150;
 
 const question = { search: "", order: "highest", limit: FIRST_ROWS };
@@ -60,7 +61,7 @@ function showRanking({ rows, search, order, limit }) {
 
 function columns(entries) {
   const link = keyLinker(entries);
-  const known = entries.filter((entry) => !entry.mostlyPrior && entry.trials >= 100);
+  const known = entries.filter((entry) => !isVague(entry));
   const highest = Math.max(...(known.length > 0 ? known : entries).map((entry) => entry.credibleInterval.high));
   const masses = [...new Set(entries.map((entry) => entry.credibleInterval.mass))];
   return [
@@ -74,11 +75,14 @@ function columns(entries) {
   ];
 }
 
-const color = ({ alerts, mostlyPrior }) => (alerts.length > 0 ? "bad" : mostlyPrior ? "quiet" : "series-0");
+const isVague = ({ mostlyPrior, trials }) => mostlyPrior || trials < FEW_TRIALS;
+
+const color = (entry) => (entry.alerts.length > 0 ? "bad" : isVague(entry) ? "quiet" : "series-0");
 
 const notes = (entry) => [
   entry.alerts.map((name) => badge(name, "bad")),
   notesOnSnapshot(entry).map(([text, kind]) => badge(text, kind)),
+  !entry.mostlyPrior && isVague(entry) && badge("few trials"),
   !report && hasGoneQuiet(entry) && badge(`no events for ${roughDuration(Date.now() - Date.parse(entry.eventTime))}`, "warn"),
 ];
 
