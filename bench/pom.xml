@@ -36,7 +36,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-base</artifactId>
-      <version>2.3.1</version>
+      <version>2.3.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
