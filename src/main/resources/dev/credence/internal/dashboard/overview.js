@@ -9,9 +9,9 @@ import { between, count, dateTime, DAY, formatFor, percent, roughDuration } from
 import { contains, keyLinker } from "./names.js";
 import { intervalBar, trendLine } from "./small-charts.js";
 
-/** A report may be printed, so it shows all that it can at once. */
+/** A report may be printed, and has no server to spare, so it starts with more. */
+const FIRST_ROWS = report ? 250 : 50;
 const MOST_ROWS = report ? Infinity : 1000;
-const FIRST_ROWS = report ? Infinity : 50;
 const FIRST_ALERTS = 5;
 const FEW_TRIALS = 30;
 const TYPING_MILLIS = 150;
