@@ -74,7 +74,9 @@ final class Browser implements AutoCloseable {
   /** Goes to a key's page without loading the dashboard again, and waits for its figures. */
   void openKey(String key) {
     run("location.hash = encodeURIComponent(arguments[0])", key);
-    awaitText("#key", key.substring(0, Math.min(key.length(), 12)));
+    Bed.eventually(() ->
+        assertThat(each("#detail", "e.querySelector('#whole-key-text').textContent"))
+            .containsExactly(key));
   }
 
   Object run(String script, Object... arguments) {

@@ -56,6 +56,8 @@ class DashboardIT {
     browser = new Browser(folder);
     bed = new Bed(folder, Brokers.shared(), MODELS);
     url = bed.start("one").printed("Dashboard");
+    // With no key at all, the overview has no search field.
+    bed.send(Observation.of("any", false));
   }
 
   @AfterAll
@@ -69,6 +71,7 @@ class DashboardIT {
     browser.resize(1400, 900);
     browser.open("about:blank");
     browser.open(url);
+    browser.find("#ranking td");
   }
 
   @AfterEach
