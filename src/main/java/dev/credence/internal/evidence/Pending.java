@@ -270,7 +270,6 @@ final class Pending {
    * some.
    */
   long timeOfNext(double moreOfTheRewards, Delays delays) {
-
     Cohort newest = steps.getLast().cohort;
     return newest.time + delays.ageAt(newest.share + moreOfTheRewards);
   }

@@ -250,7 +250,7 @@ public final class RankIndex {
         : Optional.of(
             best.stream()
                 .map(arm -> Section.namesIn(arms.name(arm)))
-                .map(names -> new Candidate(names.getFirst(), names.get(1)))
+                .map(names -> new Candidate(names.get(0), names.get(1)))
                 .toList());
   }
 }

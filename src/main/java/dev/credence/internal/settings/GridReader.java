@@ -71,7 +71,7 @@ final class GridReader {
     if (given.equals(Set.of("beta")) && prior.get("beta").items().size() == 2) {
       List<BigDecimal> beta = decimals(prior.get("beta"));
       return prior.check(
-          () -> new Prior.Beta(beta.getFirst().doubleValue(), beta.get(1).doubleValue()));
+          () -> new Prior.Beta(beta.get(0).doubleValue(), beta.get(1).doubleValue()));
     }
     if (given.equals(Set.of("mean", "strength"))) {
       BigDecimal strength = Values.decimal(prior.get("strength"));

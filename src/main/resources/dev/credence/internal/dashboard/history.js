@@ -32,11 +32,14 @@ const feed = new Feed(5000, async (question) => {
 async function load({ key, names, range, newest }) {
   const end = newest ?? Date.now();
   const { from, to } = range.preset ? { from: end - PRESETS[range.preset] } : range;
-  const bounds = Object.entries({ from, to }).filter(([, time]) => Number.isFinite(time)).map(([name, time]) => [name, new Date(time).toISOString()]);
-  const replies = await Promise.all(names.map((arm) => get("history", { key, arm, step: "auto", ...Object.fromEntries(bounds) })));
+  const replies = await Promise.all(names.map((arm) => get("history", { key, arm, step: "auto", ...isoBounds({ from, to }) })));
   const steps = new Map(names.map((name, i) => [name, (replies[i]?.history ?? []).filter(({ arm = "" }) => arm === name).map(withTimes)]));
   return { key, range, steps, from, to, reachesNow: !report && Number.isFinite(PRESETS[range.preset]) };
 }
+
+/** Returns the bounds that a range has, as both the API and the page's address take them. */
+const isoBounds = ({ from, to }) => Object.fromEntries(
+  Object.entries({ from, to }).filter(([, time]) => Number.isFinite(time)).map(([name, time]) => [name, new Date(time).toISOString()]));
 
 function rangeIn(query) {
   const [from, to] = ["from", "to"].map((bound) => Date.parse(query.get(bound)) || undefined);
@@ -117,8 +120,7 @@ function dragged() {
 
 function choose(range) {
   chosenRange = range;
-  const parts = Object.entries(range ?? {}).filter(([, value]) => value).map(([name, value]) => [name, name === "preset" ? value : new Date(value).toISOString()]);
-  if (range) history.replaceState(null, "", `?${new URLSearchParams(parts)}${location.hash}`);
+  if (range) history.replaceState(null, "", `?${new URLSearchParams(range.preset ? range : isoBounds(range))}${location.hash}`);
   byId("range-error").hidden = true;
   redraw();
 }
