@@ -11,11 +11,18 @@ public final class StableHash {
   /** Hashes text. Pass one hash as the seed of the next to hash several. */
   public static long of(long seed, String text) {
     long hash = mix(seed + GOLDEN_RATIO) + text.length();
-    for (int i = 0; i < text.length(); i++) {
-      if (i % 4 == 0) {
-        hash = mix(hash);
-      }
-      hash ^= (long) text.charAt(i) << (i % 4 * Character.SIZE);
+    int i = 0;
+    for (; i + 4 <= text.length(); i += 4) {
+      hash =
+          mix(hash)
+              ^ (text.charAt(i)
+                  | (long) text.charAt(i + 1) << 16
+                  | (long) text.charAt(i + 2) << 32
+                  | (long) text.charAt(i + 3) << 48);
+    }
+    hash = i < text.length() ? mix(hash) : hash;
+    for (int shift = 0; i < text.length(); i++, shift += Character.SIZE) {
+      hash ^= (long) text.charAt(i) << shift;
     }
     return mix(hash);
   }

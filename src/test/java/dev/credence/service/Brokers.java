@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** Real brokers for the tests. */
-final class Brokers {
+public final class Brokers {
   private static final class Shared {
     static final EmbeddedBroker BROKER = start();
 
@@ -36,7 +36,7 @@ final class Brokers {
   private Brokers() {}
 
   /** Returns the address of the one broker that most tests share. */
-  static String shared() {
+  public static String shared() {
     return Shared.BROKER.bootstrapServers();
   }
 

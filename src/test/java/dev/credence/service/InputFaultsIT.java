@@ -3,6 +3,7 @@ package dev.credence.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.credence.internal.cli.Main;
 import dev.credence.internal.client.Futures;
 import dev.credence.internal.client.Tail;
 import dev.credence.internal.output.JsonOutput;
@@ -17,6 +18,7 @@ import dev.credence.message.Weights;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -26,7 +28,10 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -221,6 +226,57 @@ class InputFaultsIT {
         });
       }
       assertThat(instance.output()).doesNotContain("failed");
+    }
+  }
+
+  /** Stands for an interceptor that decrypts. */
+  public static final class Reverse implements ConsumerInterceptor<byte[], byte[]> {
+    @Override
+    public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
+      for (ConsumerRecord<byte[], byte[]> record : records) {
+        if (record.topic().endsWith(".observations")) {
+          byte[] plain =
+              new StringBuilder(new String(record.value(), UTF_8))
+                  .reverse()
+                  .toString()
+                  .getBytes(UTF_8);
+          System.arraycopy(plain, 0, record.value(), 0, plain.length);
+        }
+      }
+      return records;
+    }
+
+    @Override
+    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
+
+    @Override
+    public void configure(Map<String, ?> config) {}
+
+    @Override
+    public void close() {}
+  }
+
+  @Test
+  void aUsersInterceptorIsShownEachRecordOfABatch(@TempDir Path folder) {
+    String settings =
+        "kafka: {main.consumer.interceptor.classes: '%s'}".formatted(Reverse.class.getName());
+    try (Bed bed = new Bed(folder, Brokers.shared(), settings)) {
+      byte[] value = "}1:\"emoctuo\",1:\"yek\"{".getBytes(UTF_8);
+      bed.clients.write(
+          Collections.nCopies(
+              500, new ProducerRecord<>(bed.topic(Topic.OBSERVATIONS), 0, (byte[]) null, value)));
+      try (Child instance =
+          Child.java(
+              folder,
+              Main.class.getName(),
+              List.of(
+                  "run",
+                  "--http-port=0",
+                  "--config=" + bed.name + ".yaml",
+                  "--bootstrap-servers=" + bed.servers))) {
+        instance.awaitRunning();
+        bed.awaitCounts(Map.of("1", new Counts(500, 500)));
+      }
     }
   }
 }

@@ -106,7 +106,7 @@ final class PeerParts {
             "4194304",
             "receive.buffer.bytes",
             "1048576",
-            "interceptor.classes",
+            "metric.reporters",
             StartClock.class.getName()));
     return properties;
   }

@@ -83,7 +83,7 @@ final class Race {
                   heap,
                   settings
                       + (contender == Contender.CREDENCE_NO_WAIT ? "\n" + Asker.NO_WAIT : "")
-                      + "\nkafka: {consumer.interceptor.classes: "
+                      + "\nkafka: {consumer.metric.reporters: "
                       + StartClock.class.getName()
                       + "}");
           case LIBRARY -> Jvm.peer(stage.folder, heap, LibraryHost.class, stage.servers, name);

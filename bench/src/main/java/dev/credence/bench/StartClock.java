@@ -1,16 +1,16 @@
 package dev.credence.bench;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.consumer.ConsumerInterceptor;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.metrics.KafkaMetric;
+import org.apache.kafka.common.metrics.MetricsReporter;
 
 /**
  * Prints when a contender's consumer first gets records, so that no contender's start-up is timed.
+ * That is when the consumer starts to measure a partition's lag.
  */
-public final class StartClock implements ConsumerInterceptor<Object, Object> {
+public final class StartClock implements MetricsReporter {
   static final String PRINTED = "started at (\\d+) after (\\d+)\\s";
 
   private static final AtomicBoolean STARTED = new AtomicBoolean();
@@ -18,11 +18,12 @@ public final class StartClock implements ConsumerInterceptor<Object, Object> {
   public StartClock() {}
 
   @Override
-  public ConsumerRecords<Object, Object> onConsume(ConsumerRecords<Object, Object> records) {
-    if (!records.isEmpty() && !STARTED.getAndSet(true)) {
+  public void metricChange(KafkaMetric metric) {
+    if (metric.metricName().name().equals("records-lag")
+        && Workload.TOPIC.equals(metric.metricName().tags().get("topic"))
+        && !STARTED.getAndSet(true)) {
       print("started");
     }
-    return records;
   }
 
   static void print(String event) {
@@ -35,10 +36,13 @@ public final class StartClock implements ConsumerInterceptor<Object, Object> {
   }
 
   @Override
-  public void configure(Map<String, ?> config) {}
+  public void init(List<KafkaMetric> metrics) {}
 
   @Override
-  public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
+  public void metricRemoval(KafkaMetric metric) {}
+
+  @Override
+  public void configure(Map<String, ?> config) {}
 
   @Override
   public void close() {}

@@ -29,9 +29,9 @@ final class StreamsProperties {
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
     config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 10_000);
-    // Each poll is read while it is in the CPU's cache. Streams gets many at once, and its buffer
-    // counts those.
-    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 500);
+    // Each poll is read while it is in the CPU's cache, and each of these records may be a run of
+    // many. Streams gets many polls at once, and its buffer counts those.
+    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 200);
     // A thread waits for each fetch, so in a backlog fewer are better.
     config.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG),
@@ -42,7 +42,10 @@ final class StreamsProperties {
     config.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 16);
     config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
     config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
+    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
+    // Nothing is visible before its commit, which sends it. Sending sooner only makes more writes
+    // for the brokers.
+    config.put(ProducerConfig.LINGER_MS_CONFIG, 1000);
     // A commit waits this long when it finds the one before it still being completed.
     config.put(StreamsConfig.producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 5);
     // This is long enough to publish the largest legal key in one transaction.

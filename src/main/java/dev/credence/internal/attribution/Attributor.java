@@ -73,12 +73,7 @@ public final class Attributor {
 
   public List<Change> match(List<TrialEvent> trialEvents, long now) {
     TrialDeltas deltas = new TrialDeltas(rules, trialEvents, now);
-    for (TrialEvent event : trialEvents) {
-      if (!store.add(event, now, deltas)) {
-        rejectForRoom(event);
-      }
-    }
-    store.flush(now);
+    store.add(trialEvents, now, deltas, this::rejectForRoom);
     if (nextExpiry == NEVER) {
       findNextExpiry();
     }

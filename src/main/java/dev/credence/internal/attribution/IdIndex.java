@@ -45,12 +45,16 @@ final class IdIndex {
 
   private boolean anyDropped;
 
+  /** Keeping this stops the compiler from leaving out the reads of {@link #prefetch}. */
+  @SuppressWarnings("UnusedVariable")
+  private long prefetched;
+
   IdIndex(long budgetBytes) {
     mostSlots = budgetBytes / Long.BYTES;
   }
 
   /** Returns false if there was no room. */
-  boolean add(String id, long block, boolean evenPastTheBudget) {
+  boolean add(long hash, long block, boolean evenPastTheBudget) {
     if (generations.isEmpty() || generations.getLast().room == 0) {
       long slots = generations.stream().mapToLong(generation -> generation.slots.length).sum();
       if (slots >= mostSlots && !evenPastTheBudget) {
@@ -65,7 +69,6 @@ final class IdIndex {
       generations.add(new Generation(Math.clamp(wanted, FEWEST_SLOTS, 1 << 24), block));
     }
     Generation newest = generations.getLast();
-    long hash = hash(id);
     int slot = newest.home(hash);
     while (newest.slots[slot] != 0) {
       slot = newest.after(slot);
@@ -76,9 +79,22 @@ final class IdIndex {
     return true;
   }
 
+  /**
+   * Draws the slots of some ids into the CPU's cache. Nearly every look-up waits for memory, and in
+   * a loop that does nothing else, many wait at once.
+   */
+  void prefetch(long[] hashes, int from, int to) {
+    for (Generation generation : generations) {
+      long sum = 0;
+      for (int i = from; i < to; i++) {
+        sum += generation.slots[generation.home(hashes[i])];
+      }
+      prefetched += sum;
+    }
+  }
+
   /** Returns the blocks that may hold an id. For a new id there are nearly always none. */
-  List<Long> blocksOf(String id) {
-    long hash = hash(id);
+  List<Long> blocksOf(long hash) {
     List<Long> blocks = List.of();
     for (Generation generation : generations) {
       for (int slot = generation.home(hash);
@@ -107,7 +123,7 @@ final class IdIndex {
    * The seed differs from the partitioner's, under which one partition's ids are alike in some
    * bits.
    */
-  private static long hash(String id) {
+  static long hash(String id) {
     return StableHash.of(1, id);
   }
 }

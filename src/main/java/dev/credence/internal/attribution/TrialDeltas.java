@@ -15,12 +15,16 @@ final class TrialDeltas implements TrialRow.Counter {
   private final long clock;
   private final long now;
   private final List<Change> changes = new ArrayList<>();
+  private final DeltaSums inOrder;
+
+  /** Only trials that the first release stored have read orders of their own. */
   private final Map<Long, DeltaSums> byReadOrder = new HashMap<>();
 
   TrialDeltas(Rules rules, List<TrialEvent> batch, long now) {
     this.rules = rules;
     this.now = now;
     clock = Math.min(now, batch.stream().mapToLong(TrialEvent::time).max().orElse(0));
+    inOrder = DeltaSums.ofTrials(rules, Change.IN_ORDER, changes, clock);
   }
 
   @Override
@@ -41,6 +45,9 @@ final class TrialDeltas implements TrialRow.Counter {
   }
 
   private DeltaSums sumsOf(TrialEvent.Trial trial) {
+    if (trial.readOrder() == Change.IN_ORDER) {
+      return inOrder;
+    }
     return byReadOrder.computeIfAbsent(
         trial.readOrder(), readOrder -> DeltaSums.ofTrials(rules, readOrder, changes, clock));
   }

@@ -9,6 +9,7 @@ import dev.credence.internal.storage.StoredQueue;
 import dev.credence.internal.storage.Table;
 import dev.credence.internal.storage.Unpacker;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrialStore {
   private static final int BLOCK_ENTRIES = 64;
+  private static final int PREFETCHED_IDS = 64;
+
+  /** This is room enough for a block whose ids are UUIDs. */
+  private static final int BLOCK_BYTES = 64 * BLOCK_ENTRIES;
 
   /** A lone trial or, with none, a reference to the id's row. */
   private record Entry(String id, @Nullable TrialEvent lone) {
@@ -67,18 +72,34 @@ final class TrialStore {
     for (long block = blocks.first(); block < blocks.next(); block++) {
       for (Entry entry : entriesOf(block)) {
         // Nothing but the index can find a lone trial.
-        index.add(entry.id, block, entry.lone != null);
+        index.add(IdIndex.hash(entry.id), block, entry.lone != null);
         size++;
       }
     }
   }
 
-  /** Returns false if the id has too many entries already. Call {@link #flush} after a batch. */
-  boolean add(TrialEvent event, long now, TrialRow.Counter counter) {
+  /** Adds events in order, and reports those whose id has too many entries already. */
+  void add(
+      List<TrialEvent> events, long now, TrialRow.Counter counter, Consumer<TrialEvent> noRoom) {
+    long[] hashes = new long[events.size()];
+    Arrays.setAll(hashes, i -> IdIndex.hash(events.get(i).id()));
+    for (int i = 0; i < hashes.length; i++) {
+      if (i % PREFETCHED_IDS == 0) {
+        index.prefetch(hashes, i, Math.min(hashes.length, i + PREFETCHED_IDS));
+      }
+      if (!add(events.get(i), hashes[i], now, counter)) {
+        noRoom.accept(events.get(i));
+      }
+    }
+    closeBlock(now);
+    blocks.saveBounds();
+  }
+
+  private boolean add(TrialEvent event, long hash, long now, TrialRow.Counter counter) {
     String id = event.id();
-    List<Long> candidates = index.blocksOf(id);
+    List<Long> candidates = index.blocksOf(hash);
     boolean isNew = candidates.isEmpty() && index.isComplete();
-    if (isNew && event instanceof TrialEvent.Trial trial && index.add(id, blocks.next(), false)) {
+    if (isNew && event instanceof TrialEvent.Trial trial && index.add(hash, blocks.next(), false)) {
       counter.countTrial(trial);
       append(new Entry(id, trial), now);
       return true;
@@ -93,7 +114,7 @@ final class TrialStore {
     }
     TrialRow.Result result = row.add(event, blocks.next(), counter);
     if (row.saveTo(table) && (stored == null || result == TrialRow.Result.KEPT)) {
-      index.add(id, blocks.next(), false);
+      index.add(hash, blocks.next(), false);
       append(new Entry(id, null), now);
     }
     return result != TrialRow.Result.NO_ROOM;
@@ -111,15 +132,15 @@ final class TrialStore {
     openBlock.add(entry);
     size++;
     if (openBlock.size() == BLOCK_ENTRIES) {
-      flush(now);
+      closeBlock(now);
     }
   }
 
-  void flush(long now) {
+  private void closeBlock(long now) {
     if (!openBlock.isEmpty()) {
-      Packer out = Packer.of(Format.TRIAL_BLOCK).number(now);
+      Packer out = Packer.of(Format.TRIAL_BLOCK).reserve(BLOCK_BYTES).number(now);
       openBlock.forEach(entry -> entry.write(out));
-      blocks.add(out.toBytes());
+      blocks.append(out.toBytes());
       openBlock.clear();
     }
   }

@@ -68,6 +68,9 @@ public final class FieldValues {
   /** A scalar is held as a string, a long or an instant, whichever its format has. */
   private final @Nullable Object[] contents;
 
+  /** The bits of the slots that have been written since the last clearing. Most stay empty. */
+  private long written;
+
   public FieldValues(Collection<String> read, Dialect dialect, boolean keepsOtherNames) {
     this.dialect = dialect;
     this.keepsOtherNames = keepsOtherNames;
@@ -87,7 +90,23 @@ public final class FieldValues {
   }
 
   public void clear() {
-    Arrays.fill(contents, null);
+    for (; written != 0; written &= written - 1) {
+      int first = Long.numberOfTrailingZeros(written);
+      if (first == Long.SIZE - 1) {
+        Arrays.fill(contents, first, contents.length, null);
+      }
+      contents[first] = null;
+    }
+  }
+
+  /** Returns a bit for a slot. Those after the 63rd share the last. */
+  public static long bitOf(int slot) {
+    return 1L << Math.min(slot, Long.SIZE - 1);
+  }
+
+  /** Returns false if the slots with these bits are surely all empty. */
+  public boolean mayHoldAny(long bits) {
+    return (written & bits) != 0;
   }
 
   void clear(Place place) {
@@ -96,9 +115,16 @@ public final class FieldValues {
 
   public void set(int slot, String text) {
     contents[slot] = text;
+    written |= bitOf(slot);
   }
 
   private void put(Place place, Object content) {
+    written |= place.bits;
+    if (place.slots.length == 1) {
+      // A loop would cost several times as much as this, which is nearly always enough.
+      contents[place.slots[0]] = content;
+      return;
+    }
     for (int slot : place.slots) {
       contents[slot] = content;
     }
@@ -187,7 +213,7 @@ public final class FieldValues {
   }
 
   boolean isFilled(Place place) {
-    return place.slots.length > 0 && contents[place.slots[0]] != null;
+    return mayHoldAny(place.bits) && contents[place.slots[0]] != null;
   }
 
   void checkIsFirst(Place place) {
@@ -235,6 +261,11 @@ public final class FieldValues {
     };
   }
 
+  /** Returns the value if it is held as a string. */
+  public @Nullable String string(int slot) {
+    return contents[slot] instanceof String text ? text : null;
+  }
+
   /** Returns the value if its format says that it is a whole number. */
   public @Nullable Long whole(int slot) {
     return contents[slot] instanceof Long number ? number : null;
@@ -265,6 +296,7 @@ public final class FieldValues {
     @Nullable Object[] item = items.contents.get(index);
     for (int i = 0; i < item.length; i++) {
       contents[items.slots[i]] = item[i];
+      written |= bitOf(items.slots[i]);
     }
   }
 

@@ -18,10 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonScanner {
   private static final int DEEPEST = Limits.NESTING / 2;
-  private static final int MOST_DIGITS = 18;
-  private static final long TRUE = 0x65757274L;
-  private static final long FALSE = 0x65736c6166L;
-  private static final long NULL = 0x6c6c756eL;
+  private static final int MOST_DIGITS = 16;
 
   /**
    * What is remembered of the fields' order is bounded, and is dropped once it has long stopped
@@ -42,10 +39,10 @@ final class JsonScanner {
   }
 
   /**
-   * Reads from a byte to the array's end. Returns false if it gives up, which may leave some slots
-   * filled.
+   * Reads a part of an array. Returns false if it gives up, which may leave some slots filled. It
+   * looks past the part's end where that is quicker, and gives up on a value that reaches there.
    */
-  boolean scan(byte[] json, int from) {
+  boolean scan(byte[] json, int from, int to) {
     values.clear();
     values.otherNames.clear();
     if (misses > MISSES_BEFORE_FORGETTING) {
@@ -62,7 +59,7 @@ final class JsonScanner {
         first == '{'
             ? object(json, position, values.root, values.keepsOtherNames ? null : start, 0)
             : value(json, position, values.bare, null, 0);
-    return end != GIVE_UP && spaces(json, end) == json.length;
+    return end == to || (end != GIVE_UP && end < to && spaces(json, end) >= to);
   }
 
   private static int spaces(byte[] json, int from) {
@@ -82,20 +79,18 @@ final class JsonScanner {
       byte[] json, int from, @Nullable Place object, @Nullable NextField holder, int depth) {
     NextField last = holder == null ? null : holder.inside(object);
     int position = from + 1;
-    for (int fields = 0; ; fields++) {
+    int fields = 0;
+    for (; at(json, position) != '}'; fields++) {
       NextField field = last == null ? null : last.followerAt(json, position);
       Place place;
-      int valueStart;
       if (field != null) {
         place = field.place;
-        valueStart = position + field.length;
+        position += field.length;
       } else {
         int next = spaces(json, position);
         if (at(json, next) == '}') {
-          if (object != null) {
-            values.putObject(object, fields);
-          }
-          return next + 1;
+          position = next;
+          break;
         }
         int name =
             fields == 0 ? next : at(json, next) == ',' ? spaces(json, next + 1) : json.length;
@@ -105,15 +100,24 @@ final class JsonScanner {
           return GIVE_UP;
         }
         place = placeOf(json, name + 1, nameEnd, object);
-        valueStart = colon + 1;
+        int valueStart = spaces(json, colon + 1);
         field = last == null ? null : remember(last, json, position, valueStart, place);
+        position = valueStart;
       }
-      position = value(json, spaces(json, valueStart), place, field, depth);
+      // Most values are strings that nothing reads, and they are passed over without a call.
+      position =
+          place == null && at(json, position) == '"'
+              ? JsonScalars.stringEnd(json, position)
+              : value(json, position, place, field, depth);
       if (position == GIVE_UP) {
         return GIVE_UP;
       }
       last = field;
     }
+    if (object != null) {
+      values.putObject(object, fields);
+    }
+    return position + 1;
   }
 
   private @Nullable Place placeOf(byte[] json, int from, int to, @Nullable Place object) {
@@ -159,15 +163,20 @@ final class JsonScanner {
 
   private int value(
       byte[] json, int from, @Nullable Place place, @Nullable NextField holder, int depth) {
+    int first = at(json, from);
+    if (first <= ' ') {
+      // The field that was guessed had fewer spaces after its colon.
+      int next = spaces(json, from);
+      return next == from ? GIVE_UP : value(json, next, place, holder, depth);
+    }
     if (place != null && values.isFilled(place)) {
       return GIVE_UP;
     }
-    int first = at(json, from);
     if (first == '"') {
-      return string(json, from + 1, place);
+      return place == null ? JsonScalars.stringEnd(json, from) : string(json, from, place);
     }
     if (first <= '9') {
-      return number(json, from, place);
+      return place == null ? JsonScalars.numberEnd(json, from) : number(json, from, place);
     }
     if (first == '{' || first == '[') {
       return depth == DEEPEST
@@ -176,83 +185,41 @@ final class JsonScanner {
               ? object(json, from, place, holder, depth + 1)
               : array(json, from, place, holder, depth + 1);
     }
-    return word(json, from, place);
-  }
-
-  private int string(byte[] json, int from, @Nullable Place place) {
-    int end = JsonStrings.plainEnd(json, from);
-    if (at(json, end) == '"') {
-      if (place != null) {
-        values.putString(place, json, from, end);
-      }
-      return end + 1;
-    }
-    end = JsonStrings.end(json, end, true);
-    if (end == GIVE_UP) {
-      return GIVE_UP;
-    }
-    if (place != null) {
-      values.putString(place, JsonStrings.unescape(new String(json, from, end - from, UTF_8)));
-    }
-    return end + 1;
-  }
-
-  private int word(byte[] json, int from, @Nullable Place place) {
-    long word = Words.at(json, from);
-    boolean isFalse = (word & 0xFF_FFFF_FFFFL) == FALSE;
-    boolean isNull = (int) word == NULL;
-    if (!isFalse && !isNull && (int) word != TRUE) {
-      return GIVE_UP;
-    }
-    if (place != null && isNull) {
+    if (place != null && first == 'n') {
       values.putNull(place);
     } else if (place != null) {
-      values.putWord(place, isFalse ? "false" : "true");
+      values.putWord(place, first == 't' ? "true" : "false");
     }
-    return from + (isFalse ? "false".length() : "true".length());
+    return JsonScalars.wordEnd(json, from);
   }
 
-  private int number(byte[] json, int from, @Nullable Place place) {
-    int first = at(json, from) == '-' ? from + 1 : from;
-    int wholeEnd = digits(json, first);
-    if (wholeEnd == GIVE_UP || (json[first] == '0' && wholeEnd > first + 1)) {
-      return GIVE_UP;
+  private int string(byte[] json, int from, Place place) {
+    int plainEnd = JsonStrings.plainEnd(json, from + 1);
+    if (at(json, plainEnd) == '"') {
+      values.putString(place, json, from + 1, plainEnd);
+      return plainEnd + 1;
     }
-    int end = at(json, wholeEnd) == '.' ? digits(json, wholeEnd + 1) : wholeEnd;
-    if (end != GIVE_UP && (at(json, end) | 0x20) == 'e') {
-      end = digits(json, at(json, end + 1) == '+' || at(json, end + 1) == '-' ? end + 2 : end + 1);
-    }
-    if (place == null || end == GIVE_UP) {
-      return end;
-    }
-    // A number keeps its spelling, which for these is also that of its value.
-    if (first == from && end == wholeEnd && end - from <= MOST_DIGITS) {
-      values.putWhole(place, whole(json, from, end));
-    } else {
-      values.putWord(place, new String(json, from, end - from, UTF_8));
+    int end = JsonScalars.stringEnd(json, from);
+    if (end != GIVE_UP) {
+      values.putString(
+          place, JsonStrings.unescape(new String(json, from + 1, end - from - 2, UTF_8)));
     }
     return end;
   }
 
-  /** Passes over one digit or more. */
-  private static int digits(byte[] json, int from) {
-    for (int position = from; ; position += Long.BYTES) {
-      // This turns the digits into the bytes from 0 to 9, and the sum then sets the top bit of
-      // every other.
-      long word = Words.at(json, position) ^ 0x3030303030303030L;
-      long others = ((word + 0x7676767676767676L) | word) & 0x8080808080808080L;
-      if (others != 0) {
-        int end = position + Long.numberOfTrailingZeros(others) / Byte.SIZE;
-        return end == from ? GIVE_UP : end;
-      }
+  /** A number keeps its spelling, which for a short whole one is also that of its value. */
+  private int number(byte[] json, int from, Place place) {
+    int wholeEnd = JsonScalars.wholeEnd(json, from);
+    if (wholeEnd != GIVE_UP
+        && wholeEnd - from <= MOST_DIGITS
+        && !JsonScalars.goesOn(json, wholeEnd)) {
+      values.putWhole(place, JsonScalars.whole(json, from, wholeEnd));
+      return wholeEnd;
     }
-  }
-
-  private static long whole(byte[] json, int from, int to) {
-    long number = 0;
-    for (int position = from; position < to; position++) {
-      number = 10 * number + (json[position] - '0');
+    int end = JsonScalars.numberEnd(json, from);
+    if (end != GIVE_UP) {
+      values.putWord(place, new String(json, from, end - from, UTF_8));
     }
-    return number;
+    return end;
   }
 }

@@ -28,16 +28,16 @@ final class JsonStrings {
   static int plainEnd(byte[] json, int from) {
     for (int position = from; ; position += Long.BYTES) {
       long word = Words.at(json, position);
-      // A byte that is less than what is taken from it gets its top bit set. That can spoil the
-      // bytes after it, but only the first matters.
+      // The first change leaves a control character or a quote below 0x21, and the second makes a
+      // backslash zero. A byte that is less than what is taken from it gets its top bit set, and
+      // one that is not ASCII keeps it in one of the two. That can spoil the bytes after it, but
+      // only the first matters.
       long stops =
-          (((word ^ ('"' * EACH_BYTE)) - EACH_BYTE)
-                  | ((word ^ ('\\' * EACH_BYTE)) - EACH_BYTE)
-                  | (word - ' ' * EACH_BYTE)
-                  | word)
+          (((word ^ (2 * EACH_BYTE)) - 0x21 * EACH_BYTE)
+                  | ((word ^ ('\\' * EACH_BYTE)) - EACH_BYTE))
               & (EACH_BYTE << 7);
       if (stops != 0) {
-        return position + Long.numberOfTrailingZeros(stops) / Byte.SIZE;
+        return position + (Long.numberOfTrailingZeros(stops) >>> 3);
       }
     }
   }

@@ -35,10 +35,10 @@ public final class JsonWalker {
     scanner = new JsonScanner(values);
   }
 
-  /** Reads the one value that fills an array from some byte on, or throws {@link BadInput}. */
-  public void walk(byte[] json, int from) {
-    if (!scanner.scan(json, from)) {
-      walkWithJackson(json, from);
+  /** Reads the one value that fills a part of an array, or throws {@link BadInput}. */
+  public void walk(byte[] json, int from, int to) {
+    if (!scanner.scan(json, from, to)) {
+      walkWithJackson(json, from, to);
     }
   }
 
@@ -120,9 +120,9 @@ public final class JsonWalker {
     }
   }
 
-  void walkWithJackson(byte[] json, int from) {
-    Utf8.decode(json, from, json.length, "the value");
-    try (JsonParser parser = FACTORY.createParser(json, from, json.length - from)) {
+  void walkWithJackson(byte[] json, int from, int to) {
+    Utf8.decode(json, from, to, "the value");
+    try (JsonParser parser = FACTORY.createParser(json, from, to - from)) {
       parser.nextToken();
       walk(parser);
       if (parser.nextToken() != null) {

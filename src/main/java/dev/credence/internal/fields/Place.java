@@ -24,6 +24,9 @@ public final class Place {
 
   int[] slots = {};
 
+  /** The slots as {@link FieldValues#bitOf} gives them. */
+  long bits;
+
   /** The slots that are filled again for each item of a list here. */
   int[] itemSlots = {};
 
@@ -49,6 +52,7 @@ public final class Place {
   void add(String pointer, int slot) {
     if (pointer.isEmpty()) {
       slots = with(slots, slot);
+      bits |= FieldValues.bitOf(slot);
       return;
     }
     int end = (pointer + "/").indexOf('/', 1);

@@ -87,7 +87,8 @@ public final class JsonFile {
     if (EventFile.isUndecodable(line)) {
       throw EventFile.undecodable();
     }
-    walker.walk(line.getBytes(UTF_8), 0);
+    byte[] json = line.getBytes(UTF_8);
+    walker.walk(json, 0, json.length);
   }
 
   private void readValues(Reader text) throws IOException {

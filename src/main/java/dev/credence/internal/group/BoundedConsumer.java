@@ -1,9 +1,12 @@
 package dev.credence.internal.group;
 
+import dev.credence.internal.reading.InputRecords;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.ClusterResource;
@@ -28,6 +31,7 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     final long mostBytes;
     long bytes;
     int parts;
+    Consumer<String> onRecord = _ -> {};
 
     Meter(long mostBytes) {
       this.mostBytes = mostBytes;
@@ -43,6 +47,7 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
       for (Header header : headers.toArray()) {
         bytes += header.value() == null ? 0 : header.value().length;
       }
+      onRecord.accept(topic);
       return Utils.toArray(data);
     }
 
@@ -73,6 +78,17 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     meter.bytes = 0;
     meter.parts = 0;
     return super.poll(timeout);
+  }
+
+  /** Makes these topics' records come in runs, for a caller that knows {@link InputRecords}. */
+  final void readInRuns(Set<String> topics) {
+    RunShortcut shortcut = new RunShortcut(this);
+    meter.onRecord =
+        topic -> {
+          if (topics.contains(topic)) {
+            shortcut.take();
+          }
+        };
   }
 
   /** Returns the size of the last poll. */

@@ -3,18 +3,27 @@ package dev.credence.internal.group;
 import dev.credence.internal.reading.PollBatches;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigDef;
 
 /**
  * A consumer that reads in small polls, and gives Streams many of them at once through {@link
  * PollBatches}.
  */
 abstract class GatheringConsumer extends BoundedConsumer {
-  /** In a backlog, input is gathered for this long before Streams gets a turn. */
+  /** Input is gathered for this long before Streams gets a turn. */
   private static final long GATHERING_NANOS = Duration.ofMillis(50).toNanos();
+
+  /**
+   * The time grows to this while a backlog lasts, since more events are then summed into each
+   * delta.
+   */
+  private static final long LONGEST_GATHERING_NANOS = Duration.ofMillis(200).toNanos();
 
   /**
    * A sum, or an event that cannot be summed, takes about this much of the heap, besides its texts.
@@ -24,6 +33,7 @@ abstract class GatheringConsumer extends BoundedConsumer {
   final PollBatches batches;
   private final long mostBytes;
   private final SchemaGate schemas;
+  private long gatheringNanos = GATHERING_NANOS;
 
   /** The partitions that this consumer has paused for the present poll, and Streams has not. */
   private final Set<TopicPartition> pausedHere = new HashSet<>();
@@ -34,6 +44,17 @@ abstract class GatheringConsumer extends BoundedConsumer {
     this.mostBytes = mostBytes;
     this.schemas = schemas;
     this.batches = batches;
+    // A user's interceptor must be shown each record.
+    if (!hasInterceptors(config)) {
+      readInRuns(batches.inputs());
+    }
+  }
+
+  private static boolean hasInterceptors(Map<String, Object> config) {
+    String name = ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG;
+    return ConfigDef.parseType(name, config.get(name), ConfigDef.Type.LIST)
+            instanceof List<?> classes
+        && !classes.isEmpty();
   }
 
   /**
@@ -46,13 +67,17 @@ abstract class GatheringConsumer extends BoundedConsumer {
   final ConsumerRecords<byte[], byte[]> gather(Duration timeout) {
     try {
       boolean goesOn = gatherOnce(timeout);
-      long deadline = System.nanoTime() + GATHERING_NANOS;
+      long deadline = System.nanoTime() + gatheringNanos;
       for (long bytes = polledBytes(); ; bytes += polledBytes()) {
         boolean waiting =
             batches.anyInput(partition ->
                 assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
         long left = deadline - System.nanoTime();
         if (!goesOn || !waiting || left <= 0 || bytes + EVENT_BYTES * batches.held() > mostBytes) {
+          gatheringNanos =
+              waiting
+                  ? Math.min(LONGEST_GATHERING_NANOS, gatheringNanos + GATHERING_NANOS / 2)
+                  : GATHERING_NANOS;
           return batches.take(waiting);
         }
         goesOn = gatherOnce(Duration.ofNanos(left));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.cluster.Position;
+import dev.credence.internal.reading.InputRecords;
 import dev.credence.internal.reading.PollBatches;
 import java.time.Duration;
 import java.util.Collection;
@@ -117,7 +118,7 @@ final class InputConsumer extends GatheringConsumer {
         unusable.add(partition);
         polled.records(partition).stream()
             .findFirst()
-            .ifPresent(first -> seek(partition, first.offset()));
+            .ifPresent(first -> seek(partition, InputRecords.first(first)));
       } else if (!own.computeIfAbsent(partition, _ -> id).equals(id)) {
         unusable.add(partition);
         move(partition, new Resumption.Move(new Position(id, 0), null));

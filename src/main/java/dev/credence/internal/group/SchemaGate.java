@@ -2,6 +2,7 @@ package dev.credence.internal.group;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.credence.internal.reading.InputRecords;
 import dev.credence.internal.schema.Registered;
 import dev.credence.internal.schema.TopicFormat;
 import dev.credence.internal.settings.Configuration;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -62,39 +64,51 @@ final class SchemaGate {
     Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>(polled.nextOffsets());
     for (TopicPartition partition : polled.partitions()) {
       List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
-      int ready = countReady(partition, records, deadline);
-      passed.put(partition, records.subList(0, ready));
-      if (ready < records.size()) {
-        seek.accept(partition, records.get(ready).offset());
-        nextOffsets.put(partition, new OffsetAndMetadata(records.get(ready).offset()));
-      }
+      TopicFormat format = formats.get(partition.topic());
+      OptionalLong waiting =
+          format == null
+              ? OptionalLong.empty()
+              : firstWaiting(partition, format, records, deadline);
+      passed.put(
+          partition,
+          waiting.isEmpty() ? records : InputRecords.before(waiting.getAsLong(), records));
+      waiting.ifPresent(offset -> {
+        seek.accept(partition, offset);
+        nextOffsets.put(partition, new OffsetAndMetadata(offset));
+      });
     }
     return new ConsumerRecords<>(passed, nextOffsets);
   }
 
-  private int countReady(
-      TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records, long deadline) {
-    TopicFormat format = formats.get(partition.topic());
-    if (format == null) {
-      return records.size();
-    }
+  /** Returns the offset of the first record whose schema has not come by the deadline. */
+  private OptionalLong firstWaiting(
+      TopicPartition partition,
+      TopicFormat format,
+      List<ConsumerRecord<byte[], byte[]>> records,
+      long deadline) {
     Set<Integer> seen = new HashSet<>();
-    for (int i = 0; i < records.size(); i++) {
-      byte[] value = records.get(i).value();
-      if (format.isFramed(value) && seen.add(Registered.idOf(value))) {
-        CompletableFuture<Registered> schema =
-            requireNonNull(format.registry()).get(Registered.idOf(value));
-        if (!schema.isDone()
-            && schema
-                    .copy()
-                    .completeOnTimeout(null, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
-                    .join()
-                == null) {
-          awaited.put(partition, schema);
-          return i;
+    for (ConsumerRecord<byte[], byte[]> polled : records) {
+      for (InputRecords record = InputRecords.of(polled); record.next(); ) {
+        byte[] header = record.value(Registered.HEADER_BYTES);
+        if (header != null && format.isFramed(header) && seen.add(Registered.idOf(header))) {
+          CompletableFuture<Registered> schema =
+              requireNonNull(format.registry()).get(Registered.idOf(header));
+          if (!comesBy(schema, deadline)) {
+            awaited.put(partition, schema);
+            return OptionalLong.of(record.offset());
+          }
         }
       }
     }
-    return records.size();
+    return OptionalLong.empty();
+  }
+
+  private static boolean comesBy(CompletableFuture<Registered> schema, long deadline) {
+    return schema.isDone()
+        || schema
+                .copy()
+                .completeOnTimeout(null, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
+                .join()
+            != null;
   }
 }

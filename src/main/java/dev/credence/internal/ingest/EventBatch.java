@@ -134,8 +134,14 @@ public final class EventBatch {
   }
 
   private long timeOf(@Nullable Instant stated, EventSource source, long now) {
-    long time = EventTime.of(stated, source.timestamp(), now);
-    replacedTimes += EventTime.isReplaced(stated, EventTime.countedAt(time, now)) ? 1 : 0;
+    if (stated == null) {
+      return EventTime.writtenAt(source.timestamp(), now);
+    }
+    long millis = EventTime.millisOf(stated);
+    long time = EventTime.of(millis, source.timestamp(), now);
+    if (millis > EventTime.countedAt(time, now)) {
+      replacedTimes++;
+    }
     return time;
   }
 

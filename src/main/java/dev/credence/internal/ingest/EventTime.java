@@ -2,7 +2,6 @@ package dev.credence.internal.ingest;
 
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives an event its time. The answer depends on the record and not on when it is read, so that a
@@ -23,14 +22,15 @@ public final class EventTime {
    * Returns the stated time, unless it is later than the record's timestamp. Nothing happens after
    * it is recorded, and a time in the future would age all of its key's evidence at once.
    */
-  static long of(@Nullable Instant stated, long timestamp, long now) {
+  static long of(long stated, long timestamp, long now) {
     long latest =
         timestamp >= EARLIEST_TIMESTAMP && isUsable(timestamp, now) ? timestamp : now + MOST_AHEAD;
-    return stated != null
-            && stated.getEpochSecond() <= latest / 1000
-            && stated.toEpochMilli() <= latest
-        ? stated.toEpochMilli()
-        : writtenAt(timestamp, now);
+    return stated <= latest ? stated : writtenAt(timestamp, now);
+  }
+
+  /** Returns a time in milliseconds, or the end of time if it has too many. */
+  static long millisOf(Instant time) {
+    return time.getEpochSecond() < Long.MAX_VALUE / 1000 ? time.toEpochMilli() : Long.MAX_VALUE;
   }
 
   /** Returns a record's timestamp. The clock stands in only for one that is missing or nonsense. */
@@ -45,11 +45,6 @@ public final class EventTime {
    */
   static long countedAt(long time, long now) {
     return Math.min(time, now);
-  }
-
-  static boolean isReplaced(@Nullable Instant stated, long time) {
-    return stated != null
-        && (stated.getEpochSecond() > time / 1000 || stated.toEpochMilli() > time);
   }
 
   private static boolean isUsable(long timestamp, long now) {

@@ -24,16 +24,29 @@ public final class EventReader {
   private final int[] trialsArm;
   private final ArmChangeReader armChange;
 
+  /** The slots whose values can make an observation anything but one trial. */
+  private final long unusual;
+
+  /** The slots of the names that a trial may have besides its key. */
+  private final long furtherNames;
+
   public EventReader(Mapping mapping, FieldValues values) {
     this.mapping = mapping;
     this.values = values;
     fields = new MappedFields(mapping, values);
     armChange = new ArmChangeReader(mapping, fields);
     trialsArm = fields.slotsOf(mapping.trialsArm());
+    unusual =
+        fields.bitsOf(
+            Field.FORGET, Field.SET, Field.RETRACT, Field.SUCCESSES, Field.TRIALS, Field.FAILURES);
+    furtherNames = fields.bitsOf(Field.ARM, Field.TRIAL_ID);
   }
 
   /** Throws {@link BadInput} if the fields make no event. */
   public Event read(byte @Nullable [] recordKey) {
+    if (mapping.kind() == EventKind.OBSERVATIONS && !values.mayHoldAny(unusual)) {
+      return observation(key(recordKey), outcome() ? 1 : 0, 1);
+    }
     if (mapping.kind() != EventKind.OBSERVATIONS && values.hasValue(FieldValues.BARE)) {
       throw new BadInput(
           Reason.BAD_JSON,
@@ -154,8 +167,18 @@ public final class EventReader {
       throw new BadInput(
           Reason.BAD_FIELD, "there is both an outcome and successes; give one of them");
     }
+    return observation(key, successes, trials);
+  }
+
+  private Observation observation(String key, long successes, long trials) {
+    boolean isNamed = values.mayHoldAny(furtherNames);
     return new Observation(
-        key, fields.name(Field.ARM), successes, trials, fields.name(Field.TRIAL_ID), fields.time());
+        key,
+        isNamed ? fields.name(Field.ARM) : null,
+        successes,
+        trials,
+        isNamed ? fields.name(Field.TRIAL_ID) : null,
+        fields.time());
   }
 
   private boolean hasOtherCounts() {
@@ -180,13 +203,15 @@ public final class EventReader {
     if (mapping.outcome() != null) {
       return mapping.outcome();
     }
-    if (hasOtherCounts()) {
+    if (values.mayHoldAny(unusual) && hasOtherCounts()) {
       throw fields.missing(Field.SUCCESSES);
     }
     int[] sources = fields.slotsOf(Field.OUTCOME);
     int slot =
         values.hasValue(FieldValues.BARE) || sources.length == 0 ? FieldValues.BARE : sources[0];
-    if (values.kind(slot) == FieldValues.Kind.ABSENT && mapping.outcomes().find("") == null) {
+    if (!values.hasValue(slot)
+        && values.kind(slot) == FieldValues.Kind.ABSENT
+        && mapping.outcomes().find("") == null) {
       throw fields.missing(sources.length == 0 ? Field.SUCCESSES : Field.OUTCOME);
     }
     return mapping.outcomes().read(values.text(slot));

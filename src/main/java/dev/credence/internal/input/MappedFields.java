@@ -46,6 +46,14 @@ final class MappedFields {
     return slots[field.ordinal()];
   }
 
+  /** Returns the bits of some fields' slots. */
+  long bitsOf(Field... fields) {
+    return Arrays.stream(fields)
+        .flatMapToInt(field -> Arrays.stream(slotsOf(field)))
+        .mapToLong(FieldValues::bitOf)
+        .reduce(0, (one, other) -> one | other);
+  }
+
   /** Returns true if a field has a value other than null. */
   boolean has(Field field) {
     int[] own = slotsOf(field);
@@ -94,17 +102,19 @@ final class MappedFields {
   }
 
   private @Nullable String scalar(Field field, int slot) {
-    return switch (values.kind(slot)) {
-      case ABSENT, NULL -> null;
-      case SCALAR -> {
-        String text = values.text(slot);
-        yield text.isEmpty() ? null : text;
-      }
-      case LIST, OBJECT ->
-          throw new BadInput(
-              Reason.BAD_FIELD,
-              field.label() + " must be text or a number, but is " + values.text(slot));
-    };
+    String text = values.string(slot);
+    if (text == null) {
+      text =
+          switch (values.kind(slot)) {
+            case ABSENT, NULL -> "";
+            case SCALAR -> values.text(slot);
+            case LIST, OBJECT ->
+                throw new BadInput(
+                    Reason.BAD_FIELD,
+                    field.label() + " must be text or a number, but is " + values.text(slot));
+          };
+    }
+    return text.isEmpty() ? null : text;
   }
 
   @Nullable List<String> names(Field field) {

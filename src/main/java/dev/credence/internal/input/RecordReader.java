@@ -65,14 +65,20 @@ public final class RecordReader {
   }
 
   public Reading read(byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
+    return read(key, value, 0, value == null ? 0 : value.length, headers);
+  }
+
+  /** Reads a record whose value is a part of an array. */
+  public Reading read(
+      byte @Nullable [] key, byte @Nullable [] value, int from, int to, Headers headers) {
     reading.events.clear();
     reading.fault = null;
     try {
       if (value != null || !format.skipsTombstones()) {
-        decoder.decode(value);
+        boolean isFramed = decoder.decode(value, from, to);
         fill(headers);
         // Where the value has a schema, so has the key, and its bytes are no name.
-        map(format.isFramed(value) && format.isFramed(key) ? null : key);
+        map(isFramed && format.isFramed(key) ? null : key);
       }
     } catch (BadInput bad) {
       reading.events.clear();

@@ -12,9 +12,16 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** The Kafka record that an event came from. */
-public record KafkaSource(ConsumerRecord<?, ?> record, boolean isDecision)
+/** The Kafka record that an event came from, which is the one that a cursor is at. */
+public record KafkaSource(String topic, int partition, InputRecords record, boolean isDecision)
     implements EventSource, RecordReader.Headers {
+  /** Returns the source of an event in a user's topology. */
+  public static KafkaSource of(Record<?, ?> record, ProcessorContext<?, ?> context) {
+    ConsumerRecord<?, ?> placed = placed(record, context);
+    return new KafkaSource(
+        placed.topic(), placed.partition(), new InputRecords.Single(placed), false);
+  }
+
   /**
    * Returns the record that is being processed, with its place. One that a punctuation made has no
    * topic.
@@ -39,12 +46,12 @@ public record KafkaSource(ConsumerRecord<?, ?> record, boolean isDecision)
 
   @Override
   public long timestamp() {
-    return record.timestamp();
+    return record.timestamp;
   }
 
   @Override
   public Origin origin() {
-    return new Origin(record.topic(), record.partition(), record.offset());
+    return new Origin(topic, partition, record.offset);
   }
 
   @Override

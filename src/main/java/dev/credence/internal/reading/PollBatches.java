@@ -50,6 +50,11 @@ public final class PollBatches {
     Gathered(OffsetAndMetadata next) {
       this.next = next;
     }
+
+    void count(long offset) {
+      first = records++ == 0 ? offset : first;
+      last = offset;
+    }
   }
 
   private final Configuration settings;
@@ -90,23 +95,39 @@ public final class PollBatches {
     if (records.isEmpty()) {
       return;
     }
-    own.first = own.records == 0 ? records.getFirst().offset() : own.first;
-    own.last = records.getLast().offset();
-    own.records += records.size();
     TopicReader reader = readers.get(partition.topic());
     if (reader == null) {
+      records.forEach(record -> own.count(record.offset()));
       own.kept.addAll(records);
       return;
     }
     Digest digest = own.digest == null ? new Digest(settings.rules()) : own.digest;
-    own.digest = digest;
     long answered = answeredTo.applyAsLong(partition);
     long now = System.currentTimeMillis();
     held -= digest.batch.size();
-    for (int i = 0; i < records.size(); i++) {
-      reader.read(records.get(i), answered, digest, now);
+    for (ConsumerRecord<byte[], byte[]> polled : records) {
+      read(reader, reader.sourceOf(polled), own, answered, digest, now);
     }
     held += digest.batch.size();
+    own.digest = digest;
+  }
+
+  private static void read(
+      TopicReader reader,
+      KafkaSource source,
+      Gathered own,
+      long answered,
+      Digest digest,
+      long now) {
+    while (source.record().next()) {
+      own.count(source.record().offset());
+      reader.read(source, answered, digest, now);
+    }
+  }
+
+  /** Returns the topics whose records are digested. */
+  public Set<String> inputs() {
+    return readers.keySet();
   }
 
   /** Returns how many sums and unsummed events have been gathered. */
@@ -183,8 +204,8 @@ public final class PollBatches {
         Map.of(partition, new OffsetAndMetadata(offset)));
   }
 
-  private static ConsumerRecord<byte[], byte[]> standIn(
-      TopicPartition partition, long offset, long timestamp, Poll poll) {
+  static ConsumerRecord<byte[], byte[]> standIn(
+      TopicPartition partition, long offset, long timestamp, Header content) {
     return new ConsumerRecord<>(
         partition.topic(),
         partition.partition(),
@@ -195,7 +216,7 @@ public final class PollBatches {
         0,
         null,
         EMPTY,
-        new RecordHeaders(new Header[] {poll}),
+        new RecordHeaders(new Header[] {content}),
         Optional.empty());
   }
 }

@@ -36,11 +36,17 @@ public final class TopicReader {
     return readers;
   }
 
+  /** Returns a cursor before the first record that a polled one stands for. */
+  public KafkaSource sourceOf(ConsumerRecord<byte[], byte[]> polled) {
+    return new KafkaSource(
+        polled.topic(), polled.partition(), InputRecords.of(polled), holdsDecisions);
+  }
+
   /** The requests before the given offset were answered before a reset, and are left out. */
-  public void read(
-      ConsumerRecord<byte[], byte[]> record, long answeredTo, Digest digest, long now) {
-    KafkaSource source = new KafkaSource(record, holdsDecisions);
-    Reading reading = reader.read(record.key(), record.value(), source);
+  public void read(KafkaSource source, long answeredTo, Digest digest, long now) {
+    InputRecords record = source.record();
+    Reading reading =
+        reader.read(record.key(), record.value, record.valueStart, record.valueEnd, source);
     List<Event> events = reading.events();
     BadInput fault = reading.fault();
     try {
@@ -53,7 +59,7 @@ public final class TopicReader {
       fault = bad;
     }
     if (fault != null) {
-      digest.reject(fault, source, record.value());
+      digest.reject(fault, source, record.value(Integer.MAX_VALUE));
     } else if (events.isEmpty()) {
       digest.skip();
     }

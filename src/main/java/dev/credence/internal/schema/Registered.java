@@ -16,8 +16,8 @@ public record Registered(@Nullable BinarySchema schema, @Nullable String problem
   static final Registered JSON = new Registered(null, null);
 
   /** Returns true if a value is in Confluent's framing. No JSON starts with a zero. */
-  public static boolean isFramed(byte[] value) {
-    return value.length >= HEADER_BYTES && value[0] == 0;
+  static boolean isFramed(byte[] bytes, int from, int to) {
+    return to - from >= HEADER_BYTES && bytes[from] == 0;
   }
 
   public static int idOf(byte[] framed) {

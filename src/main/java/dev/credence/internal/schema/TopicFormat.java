@@ -15,6 +15,6 @@ public record TopicFormat(
 
   /** Returns true if a value starts with the id of its schema. */
   public boolean isFramed(byte @Nullable [] value) {
-    return value != null && Registered.isFramed(value) && schema == null;
+    return value != null && Registered.isFramed(value, 0, value.length) && schema == null;
   }
 }

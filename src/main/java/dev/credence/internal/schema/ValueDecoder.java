@@ -7,6 +7,7 @@ import dev.credence.internal.fields.JsonWalker;
 import dev.credence.message.BadInput;
 import dev.credence.message.Limits;
 import dev.credence.message.Reason;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +38,31 @@ public final class ValueDecoder {
     json = new JsonWalker(values);
   }
 
-  /** Throws {@link BadInput} if the value cannot be read. */
-  public void decode(byte @Nullable [] given) {
-    byte[] value = checked(given);
+  /**
+   * Reads a part of an array, or throws {@link BadInput}. Returns true if the value is framed with
+   * a schema's id.
+   */
+  public boolean decode(byte @Nullable [] bytes, int from, int to) {
+    if (bytes == null) {
+      throw new BadInput(Reason.BAD_JSON, "the record has no value");
+    }
+    if (to - from > Limits.VALUE_BYTES) {
+      throw new BadInput(
+          Reason.TOO_LARGE,
+          "the value has %d bytes; the limit is %d".formatted(to - from, Limits.VALUE_BYTES));
+    }
+    if (format.schema() == null && !Registered.isFramed(bytes, from, to)) {
+      json.walk(bytes, from, to);
+      return false;
+    }
+    decodeBySchema(Arrays.copyOfRange(bytes, from, to));
+    return format.schema() == null;
+  }
+
+  private void decodeBySchema(byte[] value) {
     BinarySchema schema = schemaOf(value);
     if (schema == null) {
-      json.walk(value, bodyStart(value));
+      json.walk(value, bodyStart(value), value.length);
       return;
     }
     values.clear();
@@ -55,18 +75,6 @@ public final class ValueDecoder {
       lastSchema = schema;
     }
     lastDecoder.decode(value, bodyStart(value));
-  }
-
-  private static byte[] checked(byte @Nullable [] value) {
-    if (value == null) {
-      throw new BadInput(Reason.BAD_JSON, "the record has no value");
-    }
-    if (value.length > Limits.VALUE_BYTES) {
-      throw new BadInput(
-          Reason.TOO_LARGE,
-          "the value has %d bytes; the limit is %d".formatted(value.length, Limits.VALUE_BYTES));
-    }
-    return value;
   }
 
   private int bodyStart(byte[] value) {

@@ -21,6 +21,9 @@ public final class Outcomes {
 
   private final Map<String, Boolean> words = new HashMap<>();
 
+  /** What the commonest word of all means, which spares looking it up. */
+  private final @Nullable Boolean ofFalse;
+
   /** Adds words to the usual ones, or replaces those if a word reverses one of them. */
   public Outcomes(List<String> trueWhen, List<String> falseWhen) {
     trueWhen.forEach(word -> words.put(normalize(word), true));
@@ -35,10 +38,11 @@ public final class Outcomes {
         .noneMatch(usual -> Objects.equals(words.get(usual.getKey()), !usual.getValue()))) {
       words.putAll(USUAL);
     }
+    ofFalse = words.get("false");
   }
 
   public @Nullable Boolean find(String word) {
-    Boolean exact = words.get(word);
+    Boolean exact = word.equals("false") ? ofFalse : words.get(word);
     return exact != null ? exact : words.get(normalize(word));
   }
 

@@ -93,9 +93,11 @@ public final class Packer {
     return Arrays.copyOf(bytes, size);
   }
 
-  private void reserve(int more) {
+  /** Makes room for more bytes. */
+  public Packer reserve(int more) {
     if (size + more > bytes.length) {
-      bytes = Arrays.copyOf(bytes, 2 * (size + more));
+      bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
     }
+    return this;
   }
 }

@@ -50,8 +50,13 @@ public final class StoredQueue {
   }
 
   public void add(byte[] entry) {
-    table.put(key(next++), entry);
+    append(entry);
     saveBounds();
+  }
+
+  /** Adds one of several entries. Call {@link #saveBounds} after the last. */
+  public void append(byte[] entry) {
+    table.put(key(next++), entry);
   }
 
   public void replaceFirst(byte[] entry) {
@@ -67,7 +72,7 @@ public final class StoredQueue {
     }
   }
 
-  private void saveBounds() {
+  public void saveBounds() {
     table.put(section.key(), Packer.of(Format.QUEUE_BOUNDS).number(first).number(next).toBytes());
   }
 

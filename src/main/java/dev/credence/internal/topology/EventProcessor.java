@@ -44,7 +44,7 @@ final class EventProcessor<K, E extends Event> implements Processor<K, E, Intege
     if (record.value() == null) {
       return;
     }
-    KafkaSource source = new KafkaSource(KafkaSource.placed(record, context), false);
+    KafkaSource source = KafkaSource.of(record, context);
     try {
       digest.add(record.value(), source, context.currentSystemTimeMs());
     } catch (BadInput bad) {

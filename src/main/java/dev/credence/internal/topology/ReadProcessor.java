@@ -59,7 +59,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
     readers = readers != null ? readers : TopicReader.forInputs(topology.settings());
     TopicReader reader = requireNonNull(readers.get(record.topic()));
     Digest digest = new Digest(topology.settings().rules());
-    reader.read(record, 0, digest, now);
+    reader.read(reader.sourceOf(record), 0, digest, now);
     return new Poll.Read(record.topic(), 1, digest, reader::hasUsed);
   }
 }

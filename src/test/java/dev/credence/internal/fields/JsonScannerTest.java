@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.credence.internal.spelling.Times;
 import dev.credence.message.BadInput;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -64,6 +65,10 @@ public class JsonScannerTest {
           "1e5",
           "2E-3",
           "1772323200000",
+          "12345678",
+          "123456789",
+          "9876543210987654",
+          "98765432109876543",
           "999999999999999999",
           "9999999999999999999",
           "\"\"",
@@ -75,6 +80,8 @@ public class JsonScannerTest {
           "\"{\\\"a\\\":1}\"",
           "\"[1,\"",
           "\"\u007f\"");
+  private static final List<String> FOLLOWING =
+      List.of("", "", "\0", "\n}", "  \n", "}", "]}", "\"}", "\":1}", ",\"a\":1}");
   private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final byte[] TROUBLE = "\"\\,:{}[]-+.eE01utfn \t\n\0\u001f".getBytes(UTF_8);
 
@@ -88,11 +95,19 @@ public class JsonScannerTest {
 
   private static boolean agreesWithJackson(byte[] json, Pair pair) {
     FieldValues scanned = pair.scanned;
-    if (!pair.scanner.scan(json, 0)) {
+    // A value is scanned where it lies, and what follows it must make no difference.
+    String after = FOLLOWING.get(Math.floorMod(Arrays.hashCode(json), FOLLOWING.size()));
+    byte[] among =
+        ByteBuffer.allocate(1 + json.length + after.length())
+            .put((byte) '{')
+            .put(json)
+            .put(after.getBytes(UTF_8))
+            .array();
+    if (!pair.scanner.scan(among, 1, 1 + json.length)) {
       return false;
     }
     FieldValues walked = pair.walked;
-    new JsonWalker(walked).walkWithJackson(json, 0);
+    new JsonWalker(walked).walkWithJackson(json, 0, json.length);
     assertThat(describe(scanned)).as(() -> new String(json, UTF_8)).isEqualTo(describe(walked));
     return true;
   }
@@ -226,6 +241,8 @@ public class JsonScannerTest {
                 "[]",
                 ""))
         .noneMatch(json -> agreesWithJackson(json.getBytes(UTF_8)));
+    JsonScanner scanner = Pair.of(false).scanner;
+    assertThat(scanner.scan("10".getBytes(UTF_8), 0, 1)).isFalse();
     assertThat(Stream.of("true", " 0 ", "1.0"))
         .allMatch(json -> agreesWithJackson(json.getBytes(UTF_8)));
   }

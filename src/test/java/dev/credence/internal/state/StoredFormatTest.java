@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,6 +137,12 @@ class StoredFormatTest {
   @Test
   void hashesNeverChange() {
     assertThat(StableHash.of(0, "coin")).isEqualTo(263700665652621249L);
+    assertThat(Stream.of("", "k", "coins", "größer als 😀").map(text -> StableHash.of(1, text)))
+        .containsExactly(
+            -2529857523242969672L,
+            -4482014961513695461L,
+            4092252064086046153L,
+            5443147216693180056L);
   }
 
   @Test
