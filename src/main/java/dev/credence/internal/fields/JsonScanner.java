@@ -44,7 +44,9 @@ final class JsonScanner {
    */
   boolean scan(byte[] json, int from, int to) {
     values.clear();
-    values.otherNames.clear();
+    if (values.keepsOtherNames) {
+      values.otherNames.clear();
+    }
     if (misses > MISSES_BEFORE_FORGETTING) {
       start = new NextField(new byte[0], null);
       remembered = 0;

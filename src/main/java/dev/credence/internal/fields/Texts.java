@@ -18,24 +18,34 @@ final class Texts {
    */
   private static final int MISSES_FOR_EACH_ENTRY = 16;
 
+  /** After this many misses in a row, only the texts that would be remembered are looked for. */
+  private static final int MISSES_BEFORE_SAMPLING = 1000;
+
   private @Nullable BytesKey<String> @Nullable [] known;
-  private int misses;
+  private long misses;
 
   /** Throws {@link BadInput} if the bytes are not UTF-8. */
   String of(byte[] bytes, int from, int to) {
+    if (misses > MISSES_BEFORE_SAMPLING && (misses + 1) % MISSES_FOR_EACH_ENTRY != 0) {
+      misses++;
+      return Utf8.decode(bytes, from, to, "a text");
+    }
     long head = Words.head(bytes, from, to);
     long tail = Words.tail(bytes, from, to);
     int slot = BytesKey.hash(head, tail, SLOT_BITS);
     BytesKey<String> entry = known == null ? null : known[slot];
-    return entry != null && entry.matches(head, tail, bytes, from, to)
-        ? entry.value()
-        : miss(slot, bytes, from, to);
+    if (entry == null || !entry.matches(head, tail, bytes, from, to)) {
+      return miss(slot, bytes, from, to);
+    }
+    // The count keeps its place between two entries.
+    misses &= MISSES_FOR_EACH_ENTRY - 1;
+    return entry.value();
   }
 
   @SuppressWarnings("unchecked")
   private String miss(int slot, byte[] bytes, int from, int to) {
     String text = Utf8.decode(bytes, from, to, "a text");
-    if (to - from <= LONGEST_REMEMBERED && ++misses % MISSES_FOR_EACH_ENTRY == 0) {
+    if (++misses % MISSES_FOR_EACH_ENTRY == 0 && to - from <= LONGEST_REMEMBERED) {
       known = known != null ? known : (BytesKey<String>[]) new BytesKey<?>[1 << SLOT_BITS];
       known[slot] = BytesKey.of(Arrays.copyOfRange(bytes, from, to), text);
     }

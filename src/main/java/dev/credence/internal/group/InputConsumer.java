@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.cluster.Position;
+import dev.credence.internal.pacing.NextCommit;
 import dev.credence.internal.reading.InputRecords;
 import dev.credence.internal.reading.PollBatches;
 import java.time.Duration;
@@ -68,6 +69,11 @@ final class InputConsumer extends GatheringConsumer {
         own.put(partition, move.to().topicId());
         return PollBatches.moveTo(partition, move.to().offset(), move.gap());
       }
+    }
+    if (NextCommit.ofThisThread().takesThisPoll()) {
+      // The commit's timer is a millisecond away at most.
+      LockSupport.parkNanos(Duration.ofMillis(1).toNanos());
+      return ConsumerRecords.empty();
     }
     return gather(timeout);
   }

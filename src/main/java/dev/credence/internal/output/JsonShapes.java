@@ -1,19 +1,22 @@
 package dev.credence.internal.output;
 
+import com.ethlo.time.ITU;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonView;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.credence.message.ArmChange;
 import dev.credence.message.Choice;
 import dev.credence.message.Decision;
@@ -21,7 +24,10 @@ import dev.credence.message.Estimate;
 import dev.credence.message.KeyPosteriors;
 import dev.credence.message.Observation;
 import dev.credence.message.Snapshot;
+import java.io.IOException;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +50,7 @@ final class JsonShapes {
                   flags.setInclude(
                       JsonInclude.Value.construct(JsonInclude.Include.NON_DEFAULT, null)))
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
-          .addModule(new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance))
+          .addModule(new SimpleModule().addSerializer(Instant.class, new TimeShape()))
           .addMixIn(Snapshot.class, SnapshotShape.class)
           .addMixIn(Choice.class, ChoiceShape.class)
           .addMixIn(Decision.class, DecisionShape.class)
@@ -53,6 +59,25 @@ final class JsonShapes {
           .build();
 
   private JsonShapes() {}
+
+  /** Writes what {@link Instant#toString} gives, in a fraction of its time. */
+  private static final class TimeShape extends JsonSerializer<Instant> {
+    private static final Instant END_OF_FOUR_DIGITS = Instant.parse("9999-12-31T00:00:00Z");
+
+    @Override
+    public void serialize(Instant time, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
+      int nanos = time.get(ChronoField.NANO_OF_SECOND);
+      boolean isUsual =
+          nanos % 1_000_000 == 0
+              && time.isAfter(Instant.EPOCH)
+              && time.isBefore(END_OF_FOUR_DIGITS);
+      out.writeString(
+          isUsual
+              ? ITU.formatUtc(time.atOffset(ZoneOffset.UTC), nanos == 0 ? 0 : 3)
+              : time.toString());
+    }
+  }
 
   interface SnapshotShape {
     @JsonUnwrapped

@@ -4,11 +4,8 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 
 /** Sets one task's timers for the commits that {@link Pacing} calls for. */
 final class PacedCommits implements Commits {
-  private static final long NEVER = Long.MAX_VALUE;
-  private static final long LOOK_AGAIN_MILLIS = 50;
 
-  /** When the thread's next commit is due. All of a thread's tasks share one transaction. */
-  private static final ThreadLocal<long[]> DUE = ThreadLocal.withInitial(() -> new long[] {NEVER});
+  private static final long LOOK_AGAIN_MILLIS = 50;
 
   private final Pacing pacing;
   private final ProcessorContext<?, ?> context;
@@ -42,19 +39,16 @@ final class PacedCommits implements Commits {
 
   private void commitWithin(long millis) {
     long now = pacing.now();
-    long[] due = DUE.get();
-    due[0] = Math.min(due[0], now + millis);
-    commit.setNoLaterThan(due[0], now);
+    commit.setNoLaterThan(NextCommit.ofThisThread().bringForwardTo(now + millis), now);
   }
 
   private void commitIfDue() {
     long now = pacing.now();
-    long[] due = DUE.get();
-    if (due[0] <= now) {
-      due[0] = NEVER;
+    NextCommit next = NextCommit.ofThisThread();
+    if (next.take(now)) {
       context.commit();
     } else {
-      commit.setNoLaterThan(due[0], now);
+      commit.setNoLaterThan(next.due(), now);
     }
   }
 }

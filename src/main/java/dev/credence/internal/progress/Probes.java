@@ -19,6 +19,8 @@ import org.apache.kafka.common.TopicPartition;
 final class Probes {
   private static final int MOST = 64;
   private static final long GAPS_PERIOD_MILLIS = 500;
+  private static final long BACKLOG_PATIENCE_MILLIS = 5000;
+  private static final long FEW_OFFSETS = 100;
 
   /**
    * One moment, and the ends that it is waiting at.
@@ -27,10 +29,13 @@ final class Probes {
    */
   private record Probe(long time, Stage stage, int hopsAhead, Map<TopicPartition, Long> unread) {}
 
+  private record Reached(long offset, long since) {}
+
   private final OffsetSource cluster;
   private final Watermarks watermarks;
   private final long patienceMillis;
   private final List<Probe> probes = new ArrayList<>();
+  private final Map<TopicPartition, Reached> reached = new HashMap<>();
   private long newest;
   private long gapsSkippedAt;
 
@@ -84,7 +89,9 @@ final class Probes {
       Set<TopicPartition> stuck =
           probes.stream()
               .filter(probe -> now - probe.time > GAPS_PERIOD_MILLIS)
-              .flatMap(probe -> probe.unread.keySet().stream())
+              .flatMap(probe -> probe.unread.entrySet().stream())
+              .filter(end -> !isBeingWorkedOff(end.getKey(), end.getValue(), now))
+              .map(Map.Entry::getKey)
               .collect(Collectors.toSet());
       if (!stuck.isEmpty()) {
         forgetDeletedInput();
@@ -92,6 +99,17 @@ final class Probes {
         gapsSkippedAt = now;
       }
     }
+  }
+
+  /** Looking for a gap fetches a whole batch, which is wasted on a backlog that is moving. */
+  private boolean isBeingWorkedOff(TopicPartition partition, long end, long now) {
+    long offset = watermarks.readTo(partition);
+    Reached last =
+        reached.merge(
+            partition,
+            new Reached(offset, now),
+            (known, seen) -> known.offset == seen.offset ? known : seen);
+    return end - offset > FEW_OFFSETS && now - last.since < BACKLOG_PATIENCE_MILLIS;
   }
 
   /**

@@ -135,9 +135,11 @@ public final class Times {
 
   /** Reads a number as its digits would be read. */
   public Instant read(long number) {
-    return pattern == null && latestInFile == null && number >= MOST_DAYS
-        ? epoch((double) number)
-        : read(Long.toString(number));
+    if (pattern != null || latestInFile != null || number < MOST_DAYS) {
+      return read(Long.toString(number));
+    }
+    boolean isMillis = number >= (long) FIRST_MILLISECONDS && number < (long) FIRST_MICROSECONDS;
+    return isMillis ? ofMillis(number) : epoch((double) number);
   }
 
   public Instant read(Instant stated) {
@@ -209,7 +211,11 @@ public final class Times {
                 ? number
                 : number < FIRST_NANOSECONDS ? number / 1e3 : number / 1e6;
     // Record timestamps are rounded down too. The microsecond makes up for a double's error.
-    Instant time = Instant.ofEpochMilli((long) Math.floor(millis + 0.001));
+    return ofMillis((long) Math.floor(millis + 0.001));
+  }
+
+  private Instant ofMillis(long millis) {
+    Instant time = Instant.ofEpochMilli(millis);
     // Debezium gives a column with no zone as if its time were in UTC.
     return fromDebezium
         ? LocalDateTime.ofInstant(time, ZoneOffset.UTC).atZone(zone).toInstant()

@@ -25,10 +25,16 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   static final String TO_SHARDS = "to-shards";
 
   /** A task answers requests for at most this long at a time, so that commits are not held up. */
-  private static final Duration SLICE = Duration.ofMillis(10);
+  private static final Duration SLICE = Duration.ofMillis(50);
 
   /** Alerts that are waiting for the input look this often whether it has been read. */
   private static final long ALERTS_LOOK_MILLIS = 25;
+
+  /**
+   * Snapshots that are this late wait for the regular commit, since more commits would make the
+   * rest later still.
+   */
+  private static final long FAR_BEHIND_MILLIS = 2000;
 
   /** The share of the heap that keys waiting to be published may take. */
   private static final double HEAP_SHARE = 0.35;
@@ -43,6 +49,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   private Commits commits;
   private Function<Duration, BooleanSupplier> budgets;
   private boolean publishingLeft;
+  private boolean isFarBehind;
 
   UpdateProcessor(TopologyContext topology) {
     this.topology = topology;
@@ -115,6 +122,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
         progress.forAlerts(),
         budgets.apply(topology.pacing().publishingTurn(overdue)));
     publishingLeft = shard.nextDue() <= now;
+    isFarBehind = publishingLeft && overdue > FAR_BEHIND_MILLIS;
     finish(now);
   }
 
@@ -122,7 +130,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     if (forwarder.takeDecided()) {
       topology.pacing().sawRequest();
       commits.wrote(true);
-    } else if (forwarder.takePublished()) {
+    } else if (!isFarBehind && forwarder.takePublished()) {
       commits.wrote(false);
     }
     setTimers(now);

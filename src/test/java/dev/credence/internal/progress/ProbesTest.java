@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.credence.internal.client.ClusterProblem;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
@@ -21,6 +23,7 @@ class ProbesTest {
   private final Map<TopicPartition, Long> read = new HashMap<>();
   private long readableEnd = Long.MAX_VALUE;
   private boolean down;
+  private final List<TopicPartition> scouted = new ArrayList<>();
 
   private final Watermarks watermarks = new Watermarks();
   private final Probes probes = new Probes(new FakeCluster(), watermarks, PATIENCE);
@@ -82,6 +85,24 @@ class ProbesTest {
   }
 
   @Test
+  void aBacklogIsSearchedForGapsOnlyOnceItStopsMovingOrNearlyEnds() {
+    ends.put(INPUT, 1_000_000L);
+    probes.step(1, true);
+    for (long now = 1000; now <= 20_000; now += 1000) {
+      read.put(INPUT, now);
+      probes.step(now, false);
+    }
+    assertThat(scouted).isEmpty();
+    probes.step(21_000, false);
+    probes.step(26_000, false);
+    assertThat(scouted).containsExactly(INPUT);
+    read.put(INPUT, 999_999L);
+    probes.step(26_001, false);
+    probes.step(27_000, false);
+    assertThat(scouted).containsExactly(INPUT, INPUT);
+  }
+
+  @Test
   void aProbeGoesOnAfterAnOutage() {
     down = true;
     assertThatThrownBy(() -> probes.step(1, true)).isInstanceOf(ClusterProblem.class);
@@ -108,6 +129,7 @@ class ProbesTest {
     @Override
     public void skipGaps(Set<TopicPartition> partitions) {
       assertThat(partitions).as("a consumer cannot poll no partitions").isNotEmpty();
+      scouted.addAll(partitions);
     }
 
     @Override
