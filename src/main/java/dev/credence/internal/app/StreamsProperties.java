@@ -12,6 +12,12 @@ import org.apache.kafka.streams.StreamsConfig;
 
 /** The service's Kafka Streams properties: its defaults, the user's on top, then those it owns. */
 final class StreamsProperties {
+  private static final int PRODUCERS_BUFFER_BYTES = 32 << 20;
+  private static final int SMALLEST_BATCH_BYTES = 16 << 10;
+
+  /** These are the outputs, the shuffles and the changelogs. */
+  private static final int TOPICS_WRITTEN = 10;
+
   private StreamsProperties() {}
 
   /** Returns the defaults that a user's {@code kafka} settings may replace. */
@@ -42,10 +48,7 @@ final class StreamsProperties {
     config.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 16);
     config.put(CommonClientConfigs.RECEIVE_BUFFER_CONFIG, 1 << 20);
     config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
-    // Nothing is visible before its commit, which sends it. Sending sooner only makes more writes
-    // for the brokers.
-    config.put(ProducerConfig.LINGER_MS_CONFIG, 1000);
+    config.putAll(batching(settings, threads));
     // A commit waits this long when it finds the one before it still being completed.
     config.put(StreamsConfig.producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 5);
     // This is long enough to publish the largest legal key in one transaction.
@@ -58,6 +61,27 @@ final class StreamsProperties {
     Clients.NO_SPINNING.forEach(
         (name, value) -> config.put(StreamsConfig.adminClientPrefix(name), value));
     return config;
+  }
+
+  /**
+   * Nothing is visible before its commit, so sending it sooner only makes more writes for the
+   * brokers. But each open batch reserves its whole size, and once the producer's buffer is full, a
+   * thread can wait as long as the batches linger.
+   */
+  static Map<String, Object> batching(Configuration settings, int threads) {
+    long room = Math.min(PRODUCERS_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / threads / 16);
+    long affordable = room / TOPICS_WRITTEN / settings.partitions();
+    boolean surelyFits =
+        affordable >= SMALLEST_BATCH_BYTES
+            && settings.kafka().keySet().stream()
+                .noneMatch(name ->
+                    name.endsWith(ProducerConfig.BATCH_SIZE_CONFIG)
+                        || name.endsWith(ProducerConfig.BUFFER_MEMORY_CONFIG));
+    return Map.of(
+        ProducerConfig.BATCH_SIZE_CONFIG,
+        Math.clamp(affordable, SMALLEST_BATCH_BYTES, 512 << 10),
+        ProducerConfig.LINGER_MS_CONFIG,
+        surelyFits ? 1000 : 100);
   }
 
   private static int fetchBytes(int threads) {

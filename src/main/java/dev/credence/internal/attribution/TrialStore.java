@@ -81,6 +81,7 @@ final class TrialStore {
   /** Adds events in order, and reports those whose id has too many entries already. */
   void add(
       List<TrialEvent> events, long now, TrialRow.Counter counter, Consumer<TrialEvent> noRoom) {
+    long firstBlock = blocks.next();
     long[] hashes = new long[events.size()];
     Arrays.setAll(hashes, i -> IdIndex.hash(events.get(i).id()));
     for (int i = 0; i < hashes.length; i++) {
@@ -92,7 +93,9 @@ final class TrialStore {
       }
     }
     closeBlock(now);
-    blocks.saveBounds();
+    if (blocks.next() > firstBlock) {
+      blocks.saveBounds();
+    }
   }
 
   private boolean add(TrialEvent event, long hash, long now, TrialRow.Counter counter) {

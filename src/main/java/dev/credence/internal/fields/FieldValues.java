@@ -99,7 +99,7 @@ public final class FieldValues {
     }
   }
 
-  /** Returns a bit for a slot. Those after the 63rd share the last. */
+  /** Returns a bit for a slot. The slots from 63 on share the last. */
   public static long bitOf(int slot) {
     return 1L << Math.min(slot, Long.SIZE - 1);
   }

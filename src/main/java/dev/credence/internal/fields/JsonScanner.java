@@ -40,7 +40,7 @@ final class JsonScanner {
 
   /**
    * Reads a part of an array. Returns false if it gives up, which may leave some slots filled. It
-   * looks past the part's end where that is quicker, and gives up on a value that reaches there.
+   * looks past the part's end where that is quicker, and gives up on a value that goes past it.
    */
   boolean scan(byte[] json, int from, int to) {
     values.clear();

@@ -37,7 +37,8 @@ final class Texts {
     if (entry == null || !entry.matches(head, tail, bytes, from, to)) {
       return miss(slot, bytes, from, to);
     }
-    // The count keeps its place between two entries.
+    // A hit ends the sampling. The remainder stays, so that every sixteenth miss is still
+    // remembered.
     misses &= MISSES_FOR_EACH_ENTRY - 1;
     return entry.value();
   }

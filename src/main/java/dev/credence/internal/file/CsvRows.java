@@ -59,6 +59,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
   /** For each column, the places in {@link #slots} that it fills. */
   private final int[][] places;
 
+  private final RepeatedCells[] repeated;
   private Row row;
   private int column;
 
@@ -75,6 +76,8 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
         places,
         i ->
             IntStream.range(0, slots.length).filter(place -> columns[slots[place]] == i).toArray());
+    repeated = new RepeatedCells[slots.length];
+    Arrays.setAll(repeated, _ -> new RepeatedCells());
     row = new Row(0, slots);
   }
 
@@ -160,7 +163,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows.Row> {
       return;
     }
     for (int place : places[column]) {
-      row.texts[place] = checked(new String(buffer, start, length));
+      row.texts[place] = checked(repeated[place].of(buffer, start, length));
     }
   }
 

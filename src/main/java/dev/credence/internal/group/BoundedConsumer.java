@@ -1,6 +1,6 @@
 package dev.credence.internal.group;
 
-import dev.credence.internal.reading.InputRecords;
+import dev.credence.internal.reading.RecordCursor;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
@@ -23,6 +23,11 @@ import org.apache.kafka.common.utils.Utils;
  */
 class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
   /**
+   * A sum, or an event that cannot be summed, takes about this much of the heap, besides its texts.
+   */
+  static final int EVENT_BYTES = 150;
+
+  /**
    * Copies keys and values until the poll is full. The consumer treats the exception that follows
    * as it would a bad record: it returns what it has, and the next poll starts with that record.
    */
@@ -30,6 +35,7 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     final AtomicBoolean metadataArrived = new AtomicBoolean();
     final long mostBytes;
     long bytes;
+    long eventsInRuns;
     int parts;
     Consumer<String> onRecord = _ -> {};
 
@@ -40,12 +46,13 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     @Override
     public byte[] deserialize(String topic, Headers headers, ByteBuffer data) {
       // The first record's key and value always pass, however large they are.
-      if (++parts > 2 && bytes > mostBytes) {
+      if (++parts > 2 && bytes + EVENT_BYTES * eventsInRuns > mostBytes) {
         throw new SerializationException("the poll is full");
       }
       bytes += data.remaining();
       for (Header header : headers.toArray()) {
         bytes += header.value() == null ? 0 : header.value().length;
+        eventsInRuns += RecordCursor.recordsIn(header);
       }
       onRecord.accept(topic);
       return Utils.toArray(data);
@@ -76,11 +83,12 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
   @Override
   public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
     meter.bytes = 0;
+    meter.eventsInRuns = 0;
     meter.parts = 0;
     return super.poll(timeout);
   }
 
-  /** Makes these topics' records come in runs, for a caller that knows {@link InputRecords}. */
+  /** Makes these topics' records come in runs, for a caller that knows {@link RecordCursor}. */
   final void readInRuns(Set<String> topics) {
     RunShortcut shortcut = new RunShortcut(this);
     meter.onRecord =

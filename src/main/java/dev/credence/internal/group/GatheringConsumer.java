@@ -25,11 +25,6 @@ abstract class GatheringConsumer extends BoundedConsumer {
    */
   private static final long LONGEST_GATHERING_NANOS = Duration.ofMillis(200).toNanos();
 
-  /**
-   * A sum, or an event that cannot be summed, takes about this much of the heap, besides its texts.
-   */
-  private static final int EVENT_BYTES = 150;
-
   final PollBatches batches;
   private final long mostBytes;
   private final SchemaGate schemas;
@@ -69,16 +64,14 @@ abstract class GatheringConsumer extends BoundedConsumer {
       boolean goesOn = gatherOnce(timeout);
       long deadline = System.nanoTime() + gatheringNanos;
       for (long bytes = polledBytes(); ; bytes += polledBytes()) {
-        boolean waiting =
-            batches.anyInput(partition ->
-                assignment().contains(partition) && currentLag(partition).orElse(0) > 0);
+        boolean waiting = batches.anyInput(this::hasMore);
         long left = deadline - System.nanoTime();
         if (!goesOn || !waiting || left <= 0 || bytes + EVENT_BYTES * batches.held() > mostBytes) {
           gatheringNanos =
               waiting
                   ? Math.min(LONGEST_GATHERING_NANOS, gatheringNanos + GATHERING_NANOS / 2)
                   : GATHERING_NANOS;
-          return batches.take(waiting);
+          return batches.take(this::hasMore);
         }
         goesOn = gatherOnce(Duration.ofNanos(left));
       }
@@ -87,6 +80,10 @@ abstract class GatheringConsumer extends BoundedConsumer {
       rewind();
       throw e;
     }
+  }
+
+  private boolean hasMore(TopicPartition partition) {
+    return assignment().contains(partition) && currentLag(partition).orElse(0) > 0;
   }
 
   /**

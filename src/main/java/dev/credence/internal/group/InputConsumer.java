@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.credence.internal.client.ClusterProblem;
 import dev.credence.internal.cluster.Position;
 import dev.credence.internal.pacing.NextCommit;
-import dev.credence.internal.reading.InputRecords;
 import dev.credence.internal.reading.PollBatches;
+import dev.credence.internal.reading.RecordCursor;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -70,7 +70,7 @@ final class InputConsumer extends GatheringConsumer {
         return PollBatches.moveTo(partition, move.to().offset(), move.gap());
       }
     }
-    if (NextCommit.ofThisThread().takesThisPoll()) {
+    if (NextCommit.ofThisThread().claimPoll()) {
       // The commit's timer is a millisecond away at most.
       LockSupport.parkNanos(Duration.ofMillis(1).toNanos());
       return ConsumerRecords.empty();
@@ -124,7 +124,7 @@ final class InputConsumer extends GatheringConsumer {
         unusable.add(partition);
         polled.records(partition).stream()
             .findFirst()
-            .ifPresent(first -> seek(partition, InputRecords.first(first)));
+            .ifPresent(first -> seek(partition, RecordCursor.first(first)));
       } else if (!own.computeIfAbsent(partition, _ -> id).equals(id)) {
         unusable.add(partition);
         move(partition, new Resumption.Move(new Position(id, 0), null));

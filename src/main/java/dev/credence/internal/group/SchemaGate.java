@@ -2,7 +2,7 @@ package dev.credence.internal.group;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.credence.internal.reading.InputRecords;
+import dev.credence.internal.reading.RecordCursor;
 import dev.credence.internal.schema.Registered;
 import dev.credence.internal.schema.TopicFormat;
 import dev.credence.internal.settings.Configuration;
@@ -71,7 +71,7 @@ final class SchemaGate {
               : firstWaiting(partition, format, records, deadline);
       passed.put(
           partition,
-          waiting.isEmpty() ? records : InputRecords.before(waiting.getAsLong(), records));
+          waiting.isEmpty() ? records : RecordCursor.before(waiting.getAsLong(), records));
       waiting.ifPresent(offset -> {
         seek.accept(partition, offset);
         nextOffsets.put(partition, new OffsetAndMetadata(offset));
@@ -88,8 +88,8 @@ final class SchemaGate {
       long deadline) {
     Set<Integer> seen = new HashSet<>();
     for (ConsumerRecord<byte[], byte[]> polled : records) {
-      for (InputRecords record = InputRecords.of(polled); record.next(); ) {
-        byte[] header = record.value(Registered.HEADER_BYTES);
+      for (RecordCursor record = RecordCursor.of(polled); record.next(); ) {
+        byte[] header = record.copyOfValue(Registered.HEADER_BYTES);
         if (header != null && format.isFramed(header) && seen.add(Registered.idOf(header))) {
           CompletableFuture<Registered> schema =
               requireNonNull(format.registry()).get(Registered.idOf(header));

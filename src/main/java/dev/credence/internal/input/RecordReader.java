@@ -75,10 +75,10 @@ public final class RecordReader {
     reading.fault = null;
     try {
       if (value != null || !format.skipsTombstones()) {
-        boolean isFramed = decoder.decode(value, from, to);
+        decoder.decode(value, from, to);
         fill(headers);
         // Where the value has a schema, so has the key, and its bytes are no name.
-        map(isFramed && format.isFramed(key) ? null : key);
+        map(value != null && format.isFramed(key) && format.isFramed(value, from, to) ? null : key);
       }
     } catch (BadInput bad) {
       reading.events.clear();

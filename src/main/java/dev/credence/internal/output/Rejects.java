@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes reject records, which stay small whatever the input was. */
 public final class Rejects {
-  private static final int VALUE_BYTES = 4096;
+  /** A reject keeps this much of a value. */
+  public static final int VALUE_BYTES = 4096;
+
   private static final int MESSAGE_BYTES = 1024;
 
   private Rejects() {}

@@ -17,7 +17,7 @@ public final class NextCommit {
   private boolean isWanted;
 
   /** Whether that poll has come. */
-  private boolean isIdle;
+  private boolean hasPolled;
 
   NextCommit() {}
 
@@ -39,23 +39,23 @@ public final class NextCommit {
    * Notes that the thread is about to poll, and so has nothing left to do. Returns true if the poll
    * should bring nothing, since a commit has been waiting for this moment.
    */
-  public boolean takesThisPoll() {
-    isIdle |= isWanted;
+  public boolean claimPoll() {
+    hasPolled |= isWanted;
     boolean takes = isWanted;
     isWanted = false;
     return takes;
   }
 
-  /** Returns true if the thread should commit now. */
-  boolean take(long now) {
+  /** Returns true if the thread should commit now, after which no commit is due. */
+  boolean claim(long now) {
     if (due > now) {
       return false;
     }
-    boolean goes = isIdle || now - due >= LONGEST_WAIT_MILLIS;
+    boolean goes = hasPolled || now - due >= LONGEST_WAIT_MILLIS;
     isWanted = !goes;
     if (goes) {
       due = NEVER;
-      isIdle = false;
+      hasPolled = false;
     }
     return goes;
   }

@@ -45,7 +45,7 @@ final class PacedCommits implements Commits {
   private void commitIfDue() {
     long now = pacing.now();
     NextCommit next = NextCommit.ofThisThread();
-    if (next.take(now)) {
+    if (next.claim(now)) {
       context.commit();
     } else {
       commit.setNoLaterThan(next.due(), now);

@@ -18,8 +18,11 @@ import java.util.function.LongSupplier;
  * snapshots would be outdated within moments, so there is only a short turn on each beat.
  */
 public final class Pacing {
-  /** The instance counts as behind for this long after the last sign of a backlog. */
-  private static final long BEHIND_MILLIS = 150;
+  /**
+   * The instance counts as behind for this long after the last sign of a backlog, which is longer
+   * than a thread gathers input.
+   */
+  private static final long BEHIND_MILLIS = 250;
 
   /** The instance counts as deciding for this long after the last request. */
   private static final long DECIDING_MILLIS = 2000;
@@ -62,8 +65,7 @@ public final class Pacing {
   private final boolean beatFitsInterval;
   private volatile long behindUntil;
   private volatile long decidingUntil;
-  private volatile long unreadSince;
-  private volatile long unreadUntil;
+  private volatile long deepUntil;
 
   /** The clock gives milliseconds. All of an instance's tasks share one policy. */
   public Pacing(LongSupplier clock, Duration snapshotInterval, boolean requestsWait) {
@@ -80,11 +82,14 @@ public final class Pacing {
     decidingUntil = now() + DECIDING_MILLIS;
   }
 
-  /** Notes that input is waiting beyond what has just been read. */
-  public void sawUnreadInput() {
-    long now = now();
-    unreadSince = now < unreadUntil ? unreadSince : now;
-    unreadUntil = now + DEEP_BACKLOG_MILLIS;
+  /**
+   * Notes that a partition has more than has just been read of it, and for how long that has been
+   * so. One that catches up between two commits is no deep backlog, however often it falls behind.
+   */
+  public void sawUnreadInput(Duration backlog) {
+    if (backlog.toMillis() >= DEEP_BACKLOG_MILLIS) {
+      deepUntil = now() + DEEP_BACKLOG_MILLIS;
+    }
     sawBacklog();
   }
 
@@ -93,7 +98,7 @@ public final class Pacing {
    * answered soon.
    */
   public boolean isDeepInABacklog() {
-    return isBehind() && now() < unreadUntil && now() - unreadSince >= DEEP_BACKLOG_MILLIS;
+    return isBehind() && now() < deepUntil;
   }
 
   void sawBacklog() {

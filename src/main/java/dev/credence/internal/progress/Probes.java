@@ -96,6 +96,11 @@ final class Probes {
       if (!stuck.isEmpty()) {
         forgetDeletedInput();
         cluster.skipGaps(stuck);
+        // Passing a part of a long gap is no sign that a backlog is moving.
+        Map<TopicPartition, Long> read = cluster.read();
+        stuck.forEach(partition ->
+            reached.computeIfPresent(
+                partition, (_, last) -> new Reached(read.getOrDefault(partition, 0L), last.since)));
         gapsSkippedAt = now;
       }
     }

@@ -32,7 +32,7 @@ public final class BatchRuns implements CloseableIterator<Record> {
   /** What was read of the record that the last run had no room for. */
   private byte[] begun = {};
 
-  private @Nullable RunRecord ahead;
+  private @Nullable RunStandIn ahead;
 
   /**
    * Takes the batch's decompressed bytes from the start of some record, and leaves out the records
@@ -52,7 +52,7 @@ public final class BatchRuns implements CloseableIterator<Record> {
   @Override
   public boolean hasNext() {
     try {
-      ahead = ahead != null ? ahead : cut();
+      ahead = ahead != null ? ahead : cut(SPACE.get());
       return ahead != null;
     } catch (IOException | IndexOutOfBoundsException e) {
       throw new KafkaException("cannot read the batch at offset " + batch.baseOffset(), e);
@@ -61,32 +61,33 @@ public final class BatchRuns implements CloseableIterator<Record> {
 
   @Override
   public Record next() {
-    RunRecord next = requireNonNull(hasNext() ? ahead : null);
+    RunStandIn next = requireNonNull(hasNext() ? ahead : null);
     ahead = null;
     return next;
   }
 
-  private @Nullable RunRecord cut() throws IOException {
-    byte[] space = begun.length < RUN_BYTES ? SPACE.get() : new byte[2 * begun.length];
+  private @Nullable RunStandIn cut(byte[] space) throws IOException {
     System.arraycopy(begun, 0, space, 0, begun.length);
     int filled =
         begun.length + records.readNBytes(space, begun.length, space.length - begun.length);
     if (filled == 0) {
       return null;
     }
-    RunCursor cursor = new RunCursor(new RecordRun(batch, space, from, Long.MAX_VALUE));
+    RunCursor cursor = new RunCursor(new RecordRun(batch, space, 0, from, Long.MAX_VALUE));
     int end = cursor.skipTo(filled);
     begun = Arrays.copyOfRange(space, end, filled);
     if (end > 0) {
-      RecordRun run = new RecordRun(batch, Arrays.copyOf(space, end), from, Long.MAX_VALUE);
-      return new RunRecord(cursor.lastSkipped(), run);
+      byte[] whole = space.length > RUN_BYTES ? space : Arrays.copyOf(space, end);
+      return new RunStandIn(
+          cursor.lastSkipped(),
+          new RecordRun(batch, whole, cursor.skipped(), from, Long.MAX_VALUE));
     }
     if (filled < space.length) {
       throw new InvalidRecordException(
           "the batch at offset " + batch.baseOffset() + " is cut short");
     }
-    // One record is larger than the space, which the next try doubles.
-    return cut();
+    // A record that is larger than the shared space gets one of just its size.
+    return cut(new byte[cursor.sizeOfNext()]);
   }
 
   @Override

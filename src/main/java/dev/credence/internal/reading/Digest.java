@@ -36,6 +36,11 @@ public final class Digest {
     skipped++;
   }
 
+  /** Returns about how many things it holds. */
+  int size() {
+    return batch.size() + rejects.size();
+  }
+
   public long events() {
     return events;
   }

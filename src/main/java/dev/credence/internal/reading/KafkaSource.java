@@ -13,13 +13,13 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka record that an event came from, which is the one that a cursor is at. */
-public record KafkaSource(String topic, int partition, InputRecords record, boolean isDecision)
+public record KafkaSource(String topic, int partition, RecordCursor cursor, boolean isDecision)
     implements EventSource, RecordReader.Headers {
   /** Returns the source of an event in a user's topology. */
   public static KafkaSource of(Record<?, ?> record, ProcessorContext<?, ?> context) {
     ConsumerRecord<?, ?> placed = placed(record, context);
     return new KafkaSource(
-        placed.topic(), placed.partition(), new InputRecords.Single(placed), false);
+        placed.topic(), placed.partition(), new RecordCursor.Single(placed), false);
   }
 
   /**
@@ -46,22 +46,22 @@ public record KafkaSource(String topic, int partition, InputRecords record, bool
 
   @Override
   public long timestamp() {
-    return record.timestamp;
+    return cursor.timestamp;
   }
 
   @Override
   public Origin origin() {
-    return new Origin(topic, partition, record.offset);
+    return new Origin(topic, partition, cursor.offset);
   }
 
   @Override
   public byte[] packedHeaders() {
-    return RequestHeaders.pack(record.headers());
+    return RequestHeaders.pack(cursor.headers());
   }
 
   @Override
   public byte @Nullable [] last(String name) {
-    Header header = record.headers().lastHeader(name);
+    Header header = cursor.headers().lastHeader(name);
     return header == null ? null : header.value();
   }
 }

@@ -1,6 +1,7 @@
 package dev.credence.internal.reading;
 
 import dev.credence.internal.cluster.Gap;
+import java.time.Duration;
 import java.util.function.IntPredicate;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Record;
@@ -16,16 +17,16 @@ public final class Poll implements Header {
   /** What was deleted just before this, if anything. */
   public final @Nullable Gap gap;
 
-  /** Whether more was waiting to be read. */
-  public final boolean fromBacklog;
+  /** If more of the partition was waiting, how long it is since all of it had been read. */
+  public final @Nullable Duration backlog;
 
   private @Nullable Read read;
 
   /** Some records of a topic, and which of its inputs have made an event. */
   public record Read(String topic, int records, Digest digest, IntPredicate used) {}
 
-  Poll(@Nullable Read read, boolean fromBacklog, @Nullable Gap gap) {
-    this.fromBacklog = fromBacklog;
+  Poll(@Nullable Read read, @Nullable Duration backlog, @Nullable Gap gap) {
+    this.backlog = backlog;
     this.read = read;
     this.gap = gap;
   }

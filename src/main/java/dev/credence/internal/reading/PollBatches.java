@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.cluster.Gap;
 import dev.credence.internal.settings.Configuration;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,6 +64,9 @@ public final class PollBatches {
   private final Map<TopicPartition, Gathered> gathered = new HashMap<>();
   private long held;
 
+  /** For each input partition that has a backlog, when that began, by {@link System#nanoTime}. */
+  private final Map<TopicPartition, Long> unreadSince = new HashMap<>();
+
   /**
    * The function gives the offset before which a partition's requests have been answered already.
    */
@@ -104,11 +108,11 @@ public final class PollBatches {
     Digest digest = own.digest == null ? new Digest(settings.rules()) : own.digest;
     long answered = answeredTo.applyAsLong(partition);
     long now = System.currentTimeMillis();
-    held -= digest.batch.size();
+    held -= digest.size();
     for (ConsumerRecord<byte[], byte[]> polled : records) {
       read(reader, reader.sourceOf(polled), own, answered, digest, now);
     }
-    held += digest.batch.size();
+    held += digest.size();
     own.digest = digest;
   }
 
@@ -119,8 +123,8 @@ public final class PollBatches {
       long answered,
       Digest digest,
       long now) {
-    while (source.record().next()) {
-      own.count(source.record().offset());
+    while (source.cursor().next()) {
+      own.count(source.cursor().offset());
       reader.read(source, answered, digest, now);
     }
   }
@@ -130,7 +134,7 @@ public final class PollBatches {
     return readers.keySet();
   }
 
-  /** Returns how many sums and unsummed events have been gathered. */
+  /** Returns how many sums, unsummed events and rejects have been gathered. */
   public long held() {
     return held;
   }
@@ -159,7 +163,7 @@ public final class PollBatches {
   }
 
   /** Returns what Streams is to get of all that has been gathered. */
-  public ConsumerRecords<byte[], byte[]> take(boolean moreIsWaiting) {
+  public ConsumerRecords<byte[], byte[]> take(Predicate<TopicPartition> hasMore) {
     Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> packed = new HashMap<>();
     Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
     gathered.forEach((partition, own) -> {
@@ -171,7 +175,7 @@ public final class PollBatches {
                     own.records,
                     own.digest,
                     requireNonNull(readers.get(partition.topic()))::hasUsed),
-                moreIsWaiting,
+                unreadFor(partition, hasMore.test(partition)),
                 null);
         // Streams commits the offset of the first record that it has not processed.
         own.kept.add(standIn(partition, own.first, System.currentTimeMillis(), poll));
@@ -180,13 +184,22 @@ public final class PollBatches {
         // It goes at the next offset, since the one before may be a record that has been
         // counted. It has the earliest timestamp, so that it never waits behind another
         // partition's records.
-        own.kept.add(standIn(partition, own.next.offset(), 0, new Poll(null, false, null)));
+        own.kept.add(standIn(partition, own.next.offset(), 0, new Poll(null, null, null)));
       }
       packed.put(partition, own.kept);
       nextOffsets.put(partition, own.next);
     });
     clear();
     return new ConsumerRecords<>(packed, nextOffsets);
+  }
+
+  private @Nullable Duration unreadFor(TopicPartition partition, boolean hasMore) {
+    if (!hasMore) {
+      unreadSince.remove(partition);
+      return null;
+    }
+    long now = System.nanoTime();
+    return Duration.ofNanos(now - unreadSince.computeIfAbsent(partition, _ -> now));
   }
 
   /**
@@ -200,7 +213,7 @@ public final class PollBatches {
             partition,
             List.of(
                 standIn(
-                    partition, gap == null ? offset : gap.from(), 0, new Poll(null, false, gap)))),
+                    partition, gap == null ? offset : gap.from(), 0, new Poll(null, null, gap)))),
         Map.of(partition, new OffsetAndMetadata(offset)));
   }
 

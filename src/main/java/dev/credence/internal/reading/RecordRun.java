@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  * forge it.
  *
  * @param value the bytes of whole records
+ * @param records how many those are
  * @param from the records before this offset have been delivered already
  * @param until the records from this offset on are to be read later
  */
 @SuppressWarnings("ArrayRecordComponent")
-record RecordRun(Batch batch, byte[] value, long from, long until) implements Header {
+record RecordRun(Batch batch, byte[] value, int records, long from, long until) implements Header {
   private static final String HEADER = "credence-run";
 
   /**

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * a spare byte, its timestamp and its offset less those of the batch, its key and its value after
  * their lengths, and its headers. {@code BatchRunsTest} holds this to what Kafka's own code reads.
  */
-final class RunCursor extends InputRecords {
+final class RunCursor extends RecordCursor {
   /** The most bytes in the length that a record starts with. */
-  private static final int LONGEST_LENGTH = 5;
+  private static final int LONGEST_PREFIX = 5;
 
   private final RecordRun run;
   private final byte[] bytes;
@@ -25,6 +25,8 @@ final class RunCursor extends InputRecords {
   private int end;
   private int keyStart;
   private int keyLength;
+  private int skipped;
+  private long unskippedBytes;
 
   RunCursor(RecordRun run) {
     this.run = run;
@@ -33,20 +35,32 @@ final class RunCursor extends InputRecords {
 
   /** Passes over the whole records before a position, unread. Returns where the last one ends. */
   int skipTo(int limit) {
-    // Even the shortest record is longer than the longest length.
-    while (end + LONGEST_LENGTH <= limit) {
+    // Every record is longer than this, so none is missed by waiting for that many bytes.
+    while (end + LONGEST_PREFIX <= limit) {
       position = end;
       long length = number();
       if (length <= 0) {
         throw malformed();
       }
       if (position + length > limit) {
+        unskippedBytes = position + length - end;
         break;
       }
+      skipped++;
       start = end;
       end = position + (int) length;
     }
     return end;
+  }
+
+  /** Returns how many records {@link #skipTo} passed over. */
+  int skipped() {
+    return skipped;
+  }
+
+  /** Returns the size of the record that {@link #skipTo} stopped before, if it could tell. */
+  int sizeOfNext() {
+    return Math.toIntExact(unskippedBytes);
   }
 
   /** Returns the offset of the last record that {@link #skipTo} passed over. */
@@ -78,7 +92,7 @@ final class RunCursor extends InputRecords {
     keyLength = passPart();
     keyStart = position - keyLength;
     int valueLength = passPart();
-    value = valueLength < 0 ? null : bytes;
+    valueArray = valueLength < 0 ? null : bytes;
     valueStart = position - Math.max(0, valueLength);
     valueEnd = position;
   }

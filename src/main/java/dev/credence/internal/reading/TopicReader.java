@@ -2,6 +2,7 @@ package dev.credence.internal.reading;
 
 import dev.credence.internal.input.Reading;
 import dev.credence.internal.input.RecordReader;
+import dev.credence.internal.output.Rejects;
 import dev.credence.internal.settings.Configuration;
 import dev.credence.internal.settings.Topic;
 import dev.credence.message.BadInput;
@@ -39,14 +40,14 @@ public final class TopicReader {
   /** Returns a cursor before the first record that a polled one stands for. */
   public KafkaSource sourceOf(ConsumerRecord<byte[], byte[]> polled) {
     return new KafkaSource(
-        polled.topic(), polled.partition(), InputRecords.of(polled), holdsDecisions);
+        polled.topic(), polled.partition(), RecordCursor.of(polled), holdsDecisions);
   }
 
   /** The requests before the given offset were answered before a reset, and are left out. */
   public void read(KafkaSource source, long answeredTo, Digest digest, long now) {
-    InputRecords record = source.record();
+    RecordCursor record = source.cursor();
     Reading reading =
-        reader.read(record.key(), record.value, record.valueStart, record.valueEnd, source);
+        reader.read(record.key(), record.valueArray, record.valueStart, record.valueEnd, source);
     List<Event> events = reading.events();
     BadInput fault = reading.fault();
     try {
@@ -59,7 +60,7 @@ public final class TopicReader {
       fault = bad;
     }
     if (fault != null) {
-      digest.reject(fault, source, record.value(Integer.MAX_VALUE));
+      digest.reject(fault, source, record.copyOfValue(Rejects.VALUE_BYTES));
     } else if (events.isEmpty()) {
       digest.skip();
     }

@@ -15,6 +15,11 @@ public record TopicFormat(
 
   /** Returns true if a value starts with the id of its schema. */
   public boolean isFramed(byte @Nullable [] value) {
-    return value != null && Registered.isFramed(value, 0, value.length) && schema == null;
+    return value != null && isFramed(value, 0, value.length);
+  }
+
+  /** Returns the same of a value that is a part of an array. */
+  public boolean isFramed(byte[] bytes, int from, int to) {
+    return Registered.isFramed(bytes, from, to) && schema == null;
   }
 }

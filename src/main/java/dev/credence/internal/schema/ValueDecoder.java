@@ -38,11 +38,8 @@ public final class ValueDecoder {
     json = new JsonWalker(values);
   }
 
-  /**
-   * Reads a part of an array, or throws {@link BadInput}. Returns true if the value is framed with
-   * a schema's id.
-   */
-  public boolean decode(byte @Nullable [] bytes, int from, int to) {
+  /** Reads a part of an array, or throws {@link BadInput}. */
+  public void decode(byte @Nullable [] bytes, int from, int to) {
     if (bytes == null) {
       throw new BadInput(Reason.BAD_JSON, "the record has no value");
     }
@@ -51,12 +48,11 @@ public final class ValueDecoder {
           Reason.TOO_LARGE,
           "the value has %d bytes; the limit is %d".formatted(to - from, Limits.VALUE_BYTES));
     }
-    if (format.schema() == null && !Registered.isFramed(bytes, from, to)) {
+    if (format.schema() == null && !format.isFramed(bytes, from, to)) {
       json.walk(bytes, from, to);
-      return false;
+    } else {
+      decodeBySchema(Arrays.copyOfRange(bytes, from, to));
     }
-    decodeBySchema(Arrays.copyOfRange(bytes, from, to));
-    return format.schema() == null;
   }
 
   private void decodeBySchema(byte[] value) {

@@ -42,6 +42,9 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
     Poll poll = Poll.of(record);
     Poll.Read read =
         poll == null ? readAlone(KafkaSource.placed(record, context), now) : poll.take();
+    if (poll != null && poll.backlog != null) {
+      topology.pacing().sawUnreadInput(poll.backlog);
+    }
     if (read != null) {
       topology.activity().read(read.topic(), read.records(), read.used());
       writer.send(read.digest(), now);
@@ -49,9 +52,7 @@ final class ReadProcessor implements Processor<byte[], byte[], Integer, byte[]> 
     if (poll != null && poll.gap != null) {
       writer.reportLoss(poll.gap, now);
     }
-    if (poll != null && poll.fromBacklog) {
-      topology.pacing().sawUnreadInput();
-    }
+
     commits.wrote(true);
   }
 

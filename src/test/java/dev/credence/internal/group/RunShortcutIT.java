@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.client.Futures;
-import dev.credence.internal.reading.InputRecords;
+import dev.credence.internal.reading.RecordCursor;
 import dev.credence.service.Brokers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -106,9 +106,10 @@ class RunShortcutIT {
         while (consumer.position(partition) <= committed.lastKey()) {
           for (ConsumerRecord<byte[], byte[]> run : consumer.poll(Duration.ofMillis(50))) {
             polled++;
-            for (InputRecords record = InputRecords.of(run); record.next(); ) {
+            for (RecordCursor record = RecordCursor.of(run); record.next(); ) {
               read.add(
-                  Map.entry(record.offset(), new String(record.value(Integer.MAX_VALUE), UTF_8)));
+                  Map.entry(
+                      record.offset(), new String(record.copyOfValue(Integer.MAX_VALUE), UTF_8)));
             }
           }
           assertThat(committed.subMap(from, consumer.position(partition))).hasSize(read.size());

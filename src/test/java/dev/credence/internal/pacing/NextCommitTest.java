@@ -10,29 +10,29 @@ class NextCommitTest {
   @Test
   void aCommitThatIsDueWaitsUntilThePollHasBeenWorkedThrough() {
     next.bringForwardTo(20);
-    assertThat(next.take(19)).isFalse();
-    assertThat(next.takesThisPoll()).isFalse();
-    assertThat(next.take(20)).isFalse();
-    assertThat(next.takesThisPoll()).isTrue();
-    assertThat(next.take(21)).isTrue();
-    assertThat(next.take(22)).isFalse();
-    assertThat(next.takesThisPoll()).isFalse();
+    assertThat(next.claim(19)).isFalse();
+    assertThat(next.claimPoll()).isFalse();
+    assertThat(next.claim(20)).isFalse();
+    assertThat(next.claimPoll()).isTrue();
+    assertThat(next.claim(21)).isTrue();
+    assertThat(next.claim(22)).isFalse();
+    assertThat(next.claimPoll()).isFalse();
   }
 
   @Test
   void aLongPollHoldsItUpOnlySoLong() {
     next.bringForwardTo(20);
     next.bringForwardTo(100);
-    assertThat(next.take(269)).isFalse();
-    assertThat(next.take(270)).isTrue();
-    assertThat(next.takesThisPoll()).isFalse();
+    assertThat(next.claim(269)).isFalse();
+    assertThat(next.claim(270)).isTrue();
+    assertThat(next.claimPoll()).isFalse();
   }
 
   @Test
   void aCommitWhoseTaskHasGoneStopsOnePollAtMost() {
     next.bringForwardTo(20);
-    assertThat(next.take(20)).isFalse();
-    assertThat(next.takesThisPoll()).isTrue();
-    assertThat(next.takesThisPoll()).isFalse();
+    assertThat(next.claim(20)).isFalse();
+    assertThat(next.claimPoll()).isTrue();
+    assertThat(next.claimPoll()).isFalse();
   }
 }

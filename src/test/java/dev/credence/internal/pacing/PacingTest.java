@@ -44,9 +44,9 @@ class PacingTest {
   @Test
   void aBacklogPutsOffCommitsAndKeepsTurnsShortAndOnTheBeatUntilItEnds() {
     pacing.sawBacklog();
-    now += 149;
+    now += 249;
     assertThat(pacing.commitDelay(true)).isEmpty();
-    assertThat(pacing.nextPublishing(0, now, true)).isEqualTo(100_250);
+    assertThat(pacing.nextPublishing(0, now, true)).isEqualTo(100_500);
     assertThat(pacing.publishingTurn(0)).hasMillis(6);
     now++;
     assertThat(pacing.commitDelay(true)).hasValue(100);
@@ -74,16 +74,27 @@ class PacingTest {
     Pacing impatient = new Pacing(() -> now, Duration.ofSeconds(1), false);
     for (int look = 0; look <= 5; look++) {
       now += 100;
+      Duration backlog = Duration.ofMillis(100L * look);
       Stream.of(pacing, impatient)
           .forEach(each -> {
             each.sawRequest();
-            each.sawUnreadInput();
+            each.sawUnreadInput(backlog);
           });
       assertThat(pacing.commitDelay(true).isPresent()).isEqualTo(look < 5);
     }
     assertThat(impatient.commitDelay(true)).hasValue(300);
-    now += 150;
+    now += 250;
     assertThat(pacing.commitDelay(true)).hasValue(5);
+  }
+
+  @Test
+  void inputThatKeepsFallingBehindAndCatchingUpIsNoDeepBacklog() {
+    for (int look = 0; look < 20; look++) {
+      now += 100;
+      pacing.sawRequest();
+      pacing.sawUnreadInput(Duration.ofMillis(50));
+      assertThat(pacing.commitDelay(true)).hasValue(20);
+    }
   }
 
   @Test

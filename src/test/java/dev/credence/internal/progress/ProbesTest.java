@@ -23,6 +23,7 @@ class ProbesTest {
   private final Map<TopicPartition, Long> read = new HashMap<>();
   private long readableEnd = Long.MAX_VALUE;
   private boolean down;
+  private long gapPassedAtOnce;
   private final List<TopicPartition> scouted = new ArrayList<>();
 
   private final Watermarks watermarks = new Watermarks();
@@ -103,6 +104,17 @@ class ProbesTest {
   }
 
   @Test
+  void aLongGapIsCrossedWithNoPauseBetweenItsParts() {
+    ends.put(INPUT, 10_000L);
+    gapPassedAtOnce = 1000;
+    probes.step(1, true);
+    for (long now = 1000; now <= 16_000; now += 1000) {
+      probes.step(now, false);
+    }
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
+  }
+
+  @Test
   void aProbeGoesOnAfterAnOutage() {
     down = true;
     assertThatThrownBy(() -> probes.step(1, true)).isInstanceOf(ClusterProblem.class);
@@ -130,6 +142,7 @@ class ProbesTest {
     public void skipGaps(Set<TopicPartition> partitions) {
       assertThat(partitions).as("a consumer cannot poll no partitions").isNotEmpty();
       scouted.addAll(partitions);
+      partitions.forEach(partition -> read.merge(partition, gapPassedAtOnce, Long::sum));
     }
 
     @Override

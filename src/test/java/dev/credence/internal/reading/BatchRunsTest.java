@@ -99,13 +99,13 @@ class BatchRunsTest {
   private static List<Seen> read(List<ConsumerRecord<byte[], byte[]>> polled) {
     List<Seen> all = new ArrayList<>();
     for (ConsumerRecord<byte[], byte[]> run : polled) {
-      for (InputRecords record = InputRecords.of(run); record.next(); ) {
+      for (RecordCursor record = RecordCursor.of(run); record.next(); ) {
         all.add(
             new Seen(
                 record.offset,
                 record.timestamp,
                 wrap(record.key()),
-                wrap(record.value(Integer.MAX_VALUE)),
+                wrap(record.copyOfValue(Integer.MAX_VALUE)),
                 List.of(record.headers().toArray())));
       }
     }
@@ -130,11 +130,11 @@ class BatchRunsTest {
     try (InputStream bytes = batch.recordInputStream(BufferSupplier.NO_CACHING)) {
       List<ConsumerRecord<byte[], byte[]>> polled = polled(batch, bytes, wanted.getFirst().offset);
       assertThat(read(polled)).isEqualTo(wanted);
-      assertThat(InputRecords.first(polled.getFirst())).isEqualTo(wanted.getFirst().offset);
+      assertThat(RecordCursor.first(polled.getFirst())).isEqualTo(wanted.getFirst().offset);
       // The consumer's position follows from these.
       assertThat(polled).allMatch(run -> run.offset() == read(List.of(run)).getLast().offset);
       int cut = random.nextInt(wanted.size());
-      assertThat(read(InputRecords.before(wanted.get(cut).offset, polled)))
+      assertThat(read(RecordCursor.before(wanted.get(cut).offset, polled)))
           .isEqualTo(wanted.subList(0, cut));
     }
   }

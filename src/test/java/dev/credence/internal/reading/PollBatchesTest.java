@@ -33,7 +33,7 @@ class PollBatchesTest {
 
   private List<Long> offsetsPassedOn(long next, long... polled) {
     add(next, polled);
-    return batches.take(false).records(INPUT).stream().map(ConsumerRecord::offset).toList();
+    return batches.take(_ -> false).records(INPUT).stream().map(ConsumerRecord::offset).toList();
   }
 
   /** Streams may commit the offset of any record that it has not yet processed. */
@@ -60,6 +60,6 @@ class PollBatchesTest {
     Map<TopicPartition, Long> sought = new HashMap<>();
     batches.rewind(sought::put);
     assertThat(sought).isEqualTo(Map.of(INPUT, 9L));
-    assertThat(batches.take(false).nextOffsets()).isEmpty();
+    assertThat(batches.take(_ -> false).nextOffsets()).isEmpty();
   }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -12,17 +13,17 @@ import org.jspecify.annotations.Nullable;
  * A cursor over what one polled record stands for: itself, or the records of a {@link RecordRun}.
  * It starts before the first.
  */
-public abstract sealed class InputRecords permits InputRecords.Single, RunCursor {
+public abstract sealed class RecordCursor permits RecordCursor.Single, RunCursor {
   long offset;
   long timestamp;
 
   /** The array in which the value lies, unless the record has none. */
-  byte @Nullable [] value;
+  byte @Nullable [] valueArray;
 
   int valueStart;
   int valueEnd;
 
-  public static InputRecords of(ConsumerRecord<byte[], byte[]> polled) {
+  public static RecordCursor of(ConsumerRecord<byte[], byte[]> polled) {
     RecordRun run = RecordRun.of(polled);
     return run == null ? new Single(polled) : new RunCursor(run);
   }
@@ -42,7 +43,7 @@ public abstract sealed class InputRecords permits InputRecords.Single, RunCursor
                 partition,
                 offset - 1,
                 0,
-                new RecordRun(run.batch(), run.value(), run.from(), offset)));
+                new RecordRun(run.batch(), run.value(), run.records(), run.from(), offset)));
       }
     }
     return earlier;
@@ -50,9 +51,14 @@ public abstract sealed class InputRecords permits InputRecords.Single, RunCursor
 
   /** Returns the offset of the first record that a polled one stands for. */
   public static long first(ConsumerRecord<byte[], byte[]> polled) {
-    InputRecords records = of(polled);
+    RecordCursor records = of(polled);
     records.next();
     return records.offset;
+  }
+
+  /** Returns how many records a header stands for, which is none unless it is a run. */
+  public static int recordsIn(Header header) {
+    return header instanceof RecordRun run ? run.records() : 0;
   }
 
   /** Moves to the next record. Returns false if there is none. */
@@ -67,14 +73,15 @@ public abstract sealed class InputRecords permits InputRecords.Single, RunCursor
   }
 
   /** Returns a copy of the value's first bytes, or of all if it has no more. */
-  public final byte @Nullable [] value(int most) {
-    return value == null
+  public final byte @Nullable [] copyOfValue(int most) {
+    return valueArray == null
         ? null
-        : Arrays.copyOfRange(value, valueStart, valueStart + Math.min(most, valueEnd - valueStart));
+        : Arrays.copyOfRange(
+            valueArray, valueStart, valueStart + Math.min(most, valueEnd - valueStart));
   }
 
   /** An ordinary record. In a user's topology its key and value are no bytes, and are not read. */
-  static final class Single extends InputRecords {
+  static final class Single extends RecordCursor {
     private final ConsumerRecord<?, ?> record;
     private boolean started;
 
@@ -83,7 +90,7 @@ public abstract sealed class InputRecords permits InputRecords.Single, RunCursor
       offset = record.offset();
       timestamp = record.timestamp();
       if (record.value() instanceof byte[] bytes) {
-        value = bytes;
+        valueArray = bytes;
         valueEnd = bytes.length;
       }
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A run, as Kafka's consumer takes a record out of a batch. Its value is empty and not null, so
  * that the deserializer sees it and can count its size.
  */
-record RunRecord(long offset, RecordRun run) implements Record {
+record RunStandIn(long offset, RecordRun run) implements Record {
   @Override
   public Header[] headers() {
     return new Header[] {run};
