@@ -25,9 +25,12 @@ abstract class GatheringConsumer extends BoundedConsumer {
    */
   private static final long LONGEST_GATHERING_NANOS = Duration.ofMillis(200).toNanos();
 
+  private static final long STALE_NANOS = Duration.ofMillis(10).toNanos();
+
   final PollBatches batches;
   private final long mostBytes;
   private final SchemaGate schemas;
+  private long gatheredAt = System.nanoTime();
   private long gatheringNanos = GATHERING_NANOS;
 
   /** The partitions that this consumer has paused for the present poll, and Streams has not. */
@@ -61,19 +64,29 @@ abstract class GatheringConsumer extends BoundedConsumer {
   /** Polls until nothing is waiting, or enough has been gathered. */
   final ConsumerRecords<byte[], byte[]> gather(Duration timeout) {
     try {
+      long away = System.nanoTime() - gatheredAt;
+      // The first response answers a fetch from before Streams took its turn, which may have held a
+      // whole commit. Without a fresh one, all that came since would wait for the commit after
+      // next.
+      boolean isStale = away > STALE_NANOS;
       boolean goesOn = gatherOnce(timeout);
       long deadline = System.nanoTime() + gatheringNanos;
       for (long bytes = polledBytes(); ; bytes += polledBytes()) {
         boolean waiting = batches.anyInput(this::hasMore);
         long left = deadline - System.nanoTime();
-        if (!goesOn || !waiting || left <= 0 || bytes + EVENT_BYTES * batches.held() > mostBytes) {
+        if (!goesOn
+            || !(waiting || isStale)
+            || left <= 0
+            || bytes + EVENT_BYTES * batches.held() > mostBytes) {
           gatheringNanos =
               waiting
                   ? Math.min(LONGEST_GATHERING_NANOS, gatheringNanos + GATHERING_NANOS / 2)
                   : GATHERING_NANOS;
+          gatheredAt = System.nanoTime();
           return batches.take(this::hasMore);
         }
-        goesOn = gatherOnce(Duration.ofNanos(left));
+        isStale &= waiting;
+        goesOn = gatherOnce(Duration.ofNanos(waiting ? left : Math.min(left, away / 4)));
       }
     } catch (RuntimeException e) {
       // Streams goes on after some of these, and must not pass over what it never got.
