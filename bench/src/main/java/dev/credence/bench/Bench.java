@@ -37,6 +37,7 @@ public final class Bench {
         case "latency" -> LatencyBench.run(quick);
         case "http" -> HttpBench.run(quick);
         case "scale" -> ScaleBench.run(quick);
+        case "features" -> FeatureBench.run();
         case "commands" -> CommandBench.run(quick);
         default -> {
           results.put(

@@ -131,6 +131,11 @@ final class Race {
     }
   }
 
+  /** Returns a snapshot's successes and its trials, as the first group and the second. */
+  static MatchResult countsIn(byte[] snapshot) {
+    return COUNTS.matcher(new String(snapshot, 0, 200, UTF_8)).results().findFirst().orElseThrow();
+  }
+
   private record Moment(long millis, long cpuNanos) {
     static Moment of(MatchResult printed) {
       return new Moment(Long.parseLong(printed.group(1)), Long.parseLong(printed.group(2)));
@@ -151,12 +156,7 @@ final class Race {
 
     void add(ConsumerRecord<byte[], byte[]> record) {
       int key = Integer.parseInt(new String(record.key(), UTF_8).substring(1));
-      MatchResult counts =
-          COUNTS
-              .matcher(new String(record.value(), 0, 180, UTF_8))
-              .results()
-              .findFirst()
-              .orElseThrow();
+      MatchResult counts = countsIn(record.value());
       successes[key] = Long.parseLong(counts.group(1));
       trials[key] = Long.parseLong(counts.group(2));
       count++;
