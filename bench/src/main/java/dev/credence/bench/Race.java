@@ -1,5 +1,7 @@
 package dev.credence.bench;
 
+import java.util.HashMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.credence.internal.client.Offsets;
@@ -67,13 +69,15 @@ final class Race {
   Result run(Contender contender, String heap, Inspection afterwards) throws Exception {
     String name = "run" + runs++;
     String output = name + ".snapshots";
-    stage.createTopic(
-        output,
+    Map<String, String> config = new HashMap<>(
         TopicPlan.topics(Configuration.defaults()).stream()
             .filter(need -> need.topic().endsWith(".snapshots"))
             .findFirst()
             .orElseThrow()
             .config());
+    // Compaction would remove snapshots before they are counted, and make their keys look stale.
+    config.put("min.compaction.lag.ms", String.valueOf(PATIENCE_MILLIS));
+    stage.createTopic(output, config);
     String shape = settings.contains("trialId") ? "clicks" : "counts";
     try (Jvm jvm =
         switch (contender) {
