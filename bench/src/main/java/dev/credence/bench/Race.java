@@ -1,7 +1,5 @@
 package dev.credence.bench;
 
-import java.util.HashMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.credence.internal.client.Offsets;
@@ -11,6 +9,7 @@ import dev.credence.internal.settings.Configuration;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,12 +68,13 @@ final class Race {
   Result run(Contender contender, String heap, Inspection afterwards) throws Exception {
     String name = "run" + runs++;
     String output = name + ".snapshots";
-    Map<String, String> config = new HashMap<>(
-        TopicPlan.topics(Configuration.defaults()).stream()
-            .filter(need -> need.topic().endsWith(".snapshots"))
-            .findFirst()
-            .orElseThrow()
-            .config());
+    Map<String, String> config =
+        new HashMap<>(
+            TopicPlan.topics(Configuration.defaults()).stream()
+                .filter(need -> need.topic().endsWith(".snapshots"))
+                .findFirst()
+                .orElseThrow()
+                .config());
     // Compaction would remove snapshots before they are counted, and make their keys look stale.
     config.put("min.compaction.lag.ms", String.valueOf(PATIENCE_MILLIS));
     stage.createTopic(output, config);
