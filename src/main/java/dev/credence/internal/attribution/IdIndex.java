@@ -66,7 +66,8 @@ final class IdIndex {
       // steady load.
       long wanted =
           anyDropped ? slots / 2 : Math.min(3 * slots, Math.max(slots / 2, mostSlots - slots));
-      generations.add(new Generation(Math.clamp(wanted, FEWEST_SLOTS, 1 << 24), block));
+      long fewest = Math.clamp(mostSlots / 32, FEWEST_SLOTS, 1 << 19);
+      generations.add(new Generation((int) Math.clamp(wanted, fewest, 1 << 24), block));
     }
     Generation newest = generations.getLast();
     int slot = newest.home(hash);

@@ -298,13 +298,26 @@ final class TrialRow {
     }
   }
 
-  /** Returns true if there was a change to save. */
-  boolean saveTo(Table table) {
-    if (changed) {
-      Packer out = Packer.of(Format.TRIAL_ROW);
-      entries.forEach(entry -> entry.write(out));
-      table.put(Section.TRIALS.key(id), entries.isEmpty() ? null : out.toBytes());
-    }
+  boolean isChanged() {
     return changed;
+  }
+
+  /** Returns true if a reward would be rejected were it to expire now. */
+  boolean hasUnmatchedReward() {
+    return entries.stream()
+        .anyMatch(
+            entry -> entry.event instanceof TrialEvent.PendingReward reward && !reward.matched());
+  }
+
+  byte[] toBytes() {
+    Packer out = Packer.of(Format.TRIAL_ROW);
+    entries.forEach(entry -> entry.write(out));
+    return out.toBytes();
+  }
+
+  void saveTo(Table table) {
+    if (changed) {
+      table.put(Section.TRIALS.key(id), entries.isEmpty() ? null : toBytes());
+    }
   }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Most trials are seen once and never rewarded, and a row for each would be most of the cost of
  * attribution. So they are written in blocks, in order of arrival, and expire a block at a time; an
- * {@link IdIndex} finds them. An id that is seen again moves to a {@link TrialRow} of its own,
- * which the current block refers to so that it expires too. When the index is full, new ids go
- * straight to rows: that is slower, and needs no heap.
+ * {@link IdIndex} finds them. An id that is seen again gets a {@link TrialRow}. That is nearly
+ * always for its one reward, so the row too is written in a block. Only one that changes again, or
+ * holds a reward that is waiting, is stored under its id; the current block then refers to it, so
+ * that it expires too. When the index is full, all new ids are stored in that way, which is slower
+ * and needs no heap.
  */
 final class TrialStore {
   private static final int BLOCK_ENTRIES = 64;
@@ -31,27 +34,21 @@ final class TrialStore {
   /** This is room enough for a block whose ids are UUIDs. */
   private static final int BLOCK_BYTES = 64 * BLOCK_ENTRIES;
 
-  /** A lone trial or, with none, a reference to the id's row. */
-  private record Entry(String id, @Nullable TrialEvent lone) {
-    void write(Packer out) {
-      out.text(id).flag(lone != null);
-      if (lone != null) {
-        lone.write(out);
-      }
-    }
-
-    static Entry read(Unpacker in) {
-      String id = in.text();
-      return new Entry(id, in.flag() ? TrialEvent.read(id, in) : null);
-    }
+  /** Where an id's row was kept. */
+  private enum Place {
+    NONE,
+    BLOCK,
+    TABLE
   }
+
+  private record Found(TrialRow row, Place place) {}
 
   private final Table table;
   private final AttributionWindow attribution;
   private final ForgottenKeys forgotten;
   private final StoredQueue blocks;
   private final IdIndex index;
-  private final List<Entry> openBlock = new ArrayList<>();
+  private final List<BlockEntry> openBlock = new ArrayList<>();
   private final long openedAt;
 
   private long size;
@@ -70,9 +67,9 @@ final class TrialStore {
     openedAt = now;
 
     for (long block = blocks.first(); block < blocks.next(); block++) {
-      for (Entry entry : entriesOf(block)) {
-        // Nothing but the index can find a lone trial.
-        index.add(IdIndex.hash(entry.id), block, entry.lone != null);
+      for (BlockEntry entry : entriesOf(block)) {
+        // Nothing but the index can find what lies in a block.
+        index.add(IdIndex.hash(entry.id()), block, !(entry instanceof BlockEntry.Reference));
         size++;
       }
     }
@@ -81,7 +78,7 @@ final class TrialStore {
   /** Adds events in order, and reports those whose id has too many entries already. */
   void add(
       List<TrialEvent> events, long now, TrialRow.Counter counter, Consumer<TrialEvent> noRoom) {
-    long firstBlock = blocks.next();
+
     long[] hashes = new long[events.size()];
     Arrays.setAll(hashes, i -> IdIndex.hash(events.get(i).id()));
     for (int i = 0; i < hashes.length; i++) {
@@ -93,9 +90,7 @@ final class TrialStore {
       }
     }
     closeBlock(now);
-    if (blocks.next() > firstBlock) {
-      blocks.saveBounds();
-    }
+    blocks.saveBounds();
   }
 
   private boolean add(TrialEvent event, long hash, long now, TrialRow.Counter counter) {
@@ -104,34 +99,63 @@ final class TrialStore {
     boolean isNew = candidates.isEmpty() && index.isComplete();
     if (isNew && event instanceof TrialEvent.Trial trial && index.add(hash, blocks.next(), false)) {
       counter.countTrial(trial);
-      append(new Entry(id, trial), now);
+      append(new BlockEntry.LoneTrial(trial), now);
       return true;
     }
-    byte[] stored = isNew ? null : table.get(Section.TRIALS.key(id));
-    TrialRow row = new TrialRow(id, stored, attribution, forgotten);
-    if (stored == null) {
-      candidates.stream()
-          .distinct()
-          .filter(block -> block >= blocks.first())
-          .forEach(block -> adoptLoneTrial(id, block, row));
-    }
+    Found found = find(id, candidates);
+    TrialRow row = found.row;
     TrialRow.Result result = row.add(event, blocks.next(), counter);
-    if (row.saveTo(table) && (stored == null || result == TrialRow.Result.KEPT)) {
-      index.add(hash, blocks.next(), false);
-      append(new Entry(id, null), now);
+    if (row.isChanged()) {
+      if (found.place == Place.NONE
+          && !row.hasUnmatchedReward()
+          && index.add(hash, blocks.next(), false)) {
+        append(new BlockEntry.FirstRow(id, row.toBytes()), now);
+      } else {
+        row.saveTo(table);
+        if (found.place != Place.TABLE || result == TrialRow.Result.KEPT) {
+          index.add(hash, blocks.next(), false);
+          append(new BlockEntry.Reference(id), now);
+        }
+      }
     }
     return result != TrialRow.Result.NO_ROOM;
   }
 
-  private void adoptLoneTrial(String id, long block, TrialRow row) {
-    for (Entry entry : entriesOf(block)) {
-      if (entry.lone != null && entry.id.equals(id)) {
-        row.adopt(entry.lone, block);
+  private Found find(String id, List<Long> candidates) {
+    // An id with one place in a complete index is nearly always a lone trial, so its block is read
+    // first.
+    byte[] stored = index.isComplete() && candidates.size() <= 1 ? null : storedRow(id);
+    if (stored != null) {
+      return new Found(rowOf(id, stored), Place.TABLE);
+    }
+    TrialRow fresh = rowOf(id, null);
+    for (long block : new TreeSet<>(candidates).tailSet(blocks.first())) {
+      for (BlockEntry entry : entriesOf(block)) {
+        if (entry.id().equals(id)) {
+          switch (entry) {
+            case BlockEntry.LoneTrial(TrialEvent trial) -> fresh.adopt(trial, block);
+            case BlockEntry.FirstRow first -> {
+              return new Found(rowOf(id, first.row()), Place.BLOCK);
+            }
+            case BlockEntry.Reference _ -> {
+              return new Found(rowOf(id, storedRow(id)), Place.TABLE);
+            }
+          }
+        }
       }
     }
+    return new Found(fresh, Place.NONE);
   }
 
-  private void append(Entry entry, long now) {
+  private byte @Nullable [] storedRow(String id) {
+    return table.get(Section.TRIALS.key(id));
+  }
+
+  private TrialRow rowOf(String id, byte @Nullable [] stored) {
+    return new TrialRow(id, stored, attribution, forgotten);
+  }
+
+  private void append(BlockEntry entry, long now) {
     openBlock.add(entry);
     size++;
     if (openBlock.size() == BLOCK_ENTRIES) {
@@ -170,10 +194,9 @@ final class TrialStore {
   /** Drops the oldest block, and reports the rewards in it that never found a trial. */
   void dropOldest(Consumer<TrialEvent.PendingReward> unmatched) {
     long block = blocks.first();
-    for (Entry entry : entriesOf(block)) {
-      if (entry.lone == null) {
-        TrialRow row =
-            new TrialRow(entry.id, table.get(Section.TRIALS.key(entry.id)), attribution, forgotten);
+    for (BlockEntry entry : entriesOf(block)) {
+      if (entry instanceof BlockEntry.Reference(String id)) {
+        TrialRow row = rowOf(id, storedRow(id));
         row.dropThrough(block, unmatched);
         row.saveTo(table);
       }
@@ -183,12 +206,12 @@ final class TrialStore {
     index.dropThrough(block);
   }
 
-  private List<Entry> entriesOf(long block) {
+  private List<BlockEntry> entriesOf(long block) {
     if (block == blocks.next()) {
       return openBlock;
     }
     Unpacker in = new Unpacker(Format.TRIAL_BLOCK, blocks.get(block));
     in.number();
-    return in.rest(Entry::read);
+    return in.rest(BlockEntry::read);
   }
 }

@@ -41,8 +41,8 @@ public final class ShuffleBatch<T> {
           'S',
           Format.TRIAL_EVENTS,
           TrialEvent::id,
-          (event, out) -> event.write(out.text(event.id())),
-          in -> TrialEvent.read(in.text(), in));
+          (event, out) -> event.write(TrialIds.write(event.id(), out)),
+          in -> TrialEvent.read(TrialIds.read(in), in));
 
   public static final ShuffleBatch<ForgetNotice> FORGETS =
       new ShuffleBatch<>(

@@ -15,14 +15,18 @@ public enum Format {
   LAST_FORGET(1),
   SETTINGS_FINGERPRINT(1),
   QUEUE_BOUNDS(1),
-  TRIAL_BLOCK(1),
+  /** Version 2 can hold rows, and packs UUIDs. */
+  TRIAL_BLOCK(2),
   /** Version 2 adds the same fields as in {@link #TRIAL_EVENTS}, and the times of duplicates. */
   TRIAL_ROW(2),
   CHANGES(1),
   REQUESTS(1),
   REJECTS(1),
-  /** Version 2 adds when a reward was written, and by how much it missed its trial. */
-  TRIAL_EVENTS(2),
+  /**
+   * Version 2 adds when a reward was written, and by how much it missed its trial. Version 3 packs
+   * UUIDs.
+   */
+  TRIAL_EVENTS(3),
   FORGETS(2),
   ATTRIBUTED_CHANGES(2),
   FENCE(1),

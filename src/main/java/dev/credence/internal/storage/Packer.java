@@ -2,6 +2,7 @@ package dev.credence.internal.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.BiConsumer;
@@ -51,6 +52,14 @@ public final class Packer {
    */
   public Packer real(double value) {
     return number(Long.reverseBytes(Double.doubleToLongBits(value)));
+  }
+
+  /** Writes all eight bytes of a number whose bits are random. */
+  public Packer word(long value) {
+    reserve(Long.BYTES);
+    ByteBuffer.wrap(bytes).putLong(size, value);
+    size += Long.BYTES;
+    return this;
   }
 
   /** Names are never empty, so the empty text stands for none. */

@@ -11,6 +11,7 @@ public final class StoredQueue {
   private final long firstOwn;
   private long first = 1;
   private long next = 1;
+  private boolean boundsMoved;
 
   public StoredQueue(Table table, Section section) {
     this.table = table;
@@ -57,6 +58,7 @@ public final class StoredQueue {
   /** Adds one of several entries. Call {@link #saveBounds} after the last. */
   public void append(byte[] entry) {
     table.put(key(next++), entry);
+    boundsMoved = true;
   }
 
   public void replaceFirst(byte[] entry) {
@@ -64,16 +66,18 @@ public final class StoredQueue {
   }
 
   public void removeBefore(long number) {
-    if (first < number) {
-      while (first < number) {
-        table.put(key(first++), null);
-      }
-      saveBounds();
+    while (first < number) {
+      table.put(key(first++), null);
+      boundsMoved = true;
     }
+    saveBounds();
   }
 
   public void saveBounds() {
-    table.put(section.key(), Packer.of(Format.QUEUE_BOUNDS).number(first).number(next).toBytes());
+    if (boundsMoved) {
+      table.put(section.key(), Packer.of(Format.QUEUE_BOUNDS).number(first).number(next).toBytes());
+      boundsMoved = false;
+    }
   }
 
   private byte[] key(long number) {

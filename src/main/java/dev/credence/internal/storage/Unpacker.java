@@ -2,6 +2,7 @@ package dev.credence.internal.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -60,6 +61,11 @@ public final class Unpacker {
 
   public double real() {
     return Double.longBitsToDouble(Long.reverseBytes(number()));
+  }
+
+  public long word() {
+    position += Long.BYTES;
+    return ByteBuffer.wrap(bytes).getLong(position - Long.BYTES);
   }
 
   public String text() {

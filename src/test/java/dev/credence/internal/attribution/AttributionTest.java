@@ -3,6 +3,7 @@ package dev.credence.internal.attribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.credence.internal.state.Rig;
+import dev.credence.internal.storage.Section;
 import dev.credence.message.Event;
 import dev.credence.message.Forget;
 import dev.credence.message.Observation;
@@ -15,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -233,5 +235,50 @@ class AttributionTest {
     rig.restart("");
     assertThat(rig.send(Observation.of("k", false).withTrialId("2")).pendingTrials()).isEqualTo(2);
     assertThat(rig.advance(Duration.ofDays(2)).pendingTrials()).isZero();
+  }
+
+  @Property(seed = "1", tries = 200)
+  void rowsInBlocksCountAsRowsUnderTheirIdsDo(@ForAll long seed) {
+    Random random = new Random(seed);
+    Rig indexed = new Rig(WINDOW);
+    Rig unindexed = new Rig(WINDOW);
+    unindexed.heapBudget = 0;
+    unindexed.restart(WINDOW);
+    for (int i = 0; i < 120; i++) {
+      String id = new UUID(seed, random.nextInt(25)).toString();
+      Observation view = impression("k" + random.nextInt(2), id, random.nextInt(15));
+      int kind = random.nextInt(40);
+      Event event =
+          kind == 0
+              ? new Forget(view.key(), null)
+              : kind < 4 ? view.retracted() : kind < 20 ? click(id, random.nextInt(15)) : view;
+      for (Rig rig : List.of(indexed, unindexed)) {
+        rig.send(event);
+        if (i % 50 == 49) {
+          rig.restart(WINDOW);
+        }
+      }
+    }
+
+    assertThat(indexed.advance(Duration.ofHours(1)).counts())
+        .isEqualTo(unindexed.advance(Duration.ofHours(1)).counts());
+    assertThat(indexed.rejects).containsExactlyInAnyOrderElementsOf(unindexed.rejects);
+    assertThat(indexed.pendingTrials()).isZero();
+    assertThat(Section.scan(indexed.tables.get(0).get(2), Section.TRIALS.key(), null, 1)).isEmpty();
+  }
+
+  @Test
+  void aRewardedTrialOutlivesItsOwnBlockWithNoRowUnderItsId() {
+    Rig rig =
+        new Rig(WINDOW)
+            .send(impression("k", "1", 0))
+            .advance(Duration.ofMinutes(9))
+            .send(click("1", 9));
+    assertThat(Section.scan(rig.tables.get(0).get(2), Section.TRIALS.key(), null, 1)).isEmpty();
+
+    rig.advance(Duration.ofMinutes(9)).restart(WINDOW);
+    rig.send(impression("k", "1", 0), click("1", 9));
+    assertThat(rig.advance(Duration.ofHours(1)).counts()).containsEntry("k", "1/1");
+    assertThat(rig.rejects).isEmpty();
   }
 }

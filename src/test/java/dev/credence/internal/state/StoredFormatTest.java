@@ -128,7 +128,7 @@ class StoredFormatTest {
   @Test
   void aShuffleRecordOfAnUnknownKindOrVersionIsRefused() {
     Rig rig = new Rig("");
-    for (byte[] batch : List.of(new byte[] {2, 'C'}, new byte[] {2, 'Z'}, new byte[] {3, 'S'})) {
+    for (byte[] batch : List.of(new byte[] {2, 'C'}, new byte[] {2, 'Z'}, new byte[] {99, 'S'})) {
       assertThatThrownBy(() -> rig.toShard(0, batch)).isInstanceOf(NewerFormat.class);
       assertThatThrownBy(() -> rig.toAttributor(0, batch)).isInstanceOf(NewerFormat.class);
     }
