@@ -33,9 +33,14 @@ final class KeyStore {
     this.table = table;
   }
 
+  /** Returns a key that has no evidence. */
+  KeyState blank(String key) {
+    return new KeyState(key, rules.modelFor(key), detail);
+  }
+
   /** Returns the key under today's settings. If they have changed, every arm is marked changed. */
   KeyState load(String key) {
-    KeyState state = new KeyState(key, rules.modelFor(key), detail);
+    KeyState state = blank(key);
     byte[] row = table.get(Section.KEYS.key(key));
     int namedArms = row == null ? 0 : state.readRow(row, table);
     if (namedArms > 0) {

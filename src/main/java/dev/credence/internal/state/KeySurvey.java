@@ -18,8 +18,8 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Visits the stored keys in small steps: all of them after a start, to fill the ranking and the
- * samples, and whenever a pool has moved, those that were published under an earlier one.
+ * Visits the stored keys in small steps: all of them after a start, to fill the ranking, the filter
+ * and the samples, and whenever a pool has moved, those that were published under an earlier one.
  */
 final class KeySurvey {
   private static final int PAGE = 256;
@@ -36,6 +36,7 @@ final class KeySurvey {
 
   private final Rules rules;
   private final KeyStore store;
+  private final KeyFilter stored;
   private final Pooling pooling;
   private final RankIndex ranking;
   private final int partitions;
@@ -53,9 +54,16 @@ final class KeySurvey {
   private long visited;
 
   KeySurvey(
-      Rules rules, KeyStore store, Pooling pooling, RankIndex ranking, int partitions, long now) {
+      Rules rules,
+      KeyStore store,
+      KeyFilter stored,
+      Pooling pooling,
+      RankIndex ranking,
+      int partitions,
+      long now) {
     this.rules = rules;
     this.store = store;
+    this.stored = stored;
     this.pooling = pooling;
     this.ranking = ranking;
     this.partitions = partitions;
@@ -100,6 +108,7 @@ final class KeySurvey {
     for (Table.Row row : rows) {
       String key = KeyStore.keyOf(row);
       reached = key;
+      stored.add(key);
       visited++;
       String pool = rules.modelFor(key).poolName();
       long publishedAt = KeyState.publishedAtIn(row.value());
@@ -132,6 +141,7 @@ final class KeySurvey {
       ranking.endPass();
     }
     isFirst = false;
+    stored.markComplete();
     underWay = null;
     reached = null;
     visited = 0;

@@ -44,8 +44,9 @@ import org.jspecify.annotations.Nullable;
 public final class Shard {
   private static final int ROUND_KEYS = 8192;
 
-  /** The ranking may take this share of the heap budget, on top of it. */
+  // The ranking and the filter of keys may take these shares of the heap budget, on top of it.
   private static final double RANKING_SHARE = 0.25;
+  private static final double FILTER_SHARE = 0.03;
 
   /** Where a shard lies among the others, and how it writes to them. */
   public record Place(int partition, int partitions, ShuffleBatch.Sink shards) {}
@@ -69,7 +70,8 @@ public final class Shard {
 
   /**
    * The oldest of the keys that are due, sorted by their counts. Equal counts give nearly equal
-   * snapshots, which side by side compress to almost nothing.
+   * snapshots, which side by side compress to almost nothing. Those go in order of name, in which a
+   * store takes them fastest.
    */
   private final Queue<KeyState> round = new ArrayDeque<>();
 
@@ -96,7 +98,9 @@ public final class Shard {
     waiting = new WaitingRequests(queues, this::answer);
     fence = new ForgetFence(queues, place.partitions());
     ForgottenKeys forgotten = new ForgottenKeys(rules, keys, now);
-    changedKeys = new ChangedKeys(new KeyStore(rules, keys), forgotten);
+    KeyStore store = new KeyStore(rules, keys);
+    KeyFilter stored = new KeyFilter((long) (FILTER_SHARE * heapBudget));
+    changedKeys = new ChangedKeys(store, stored, forgotten);
     Estimator estimator = new Estimator(rules.publishGrid());
     decider = new Decider(rules, estimator);
     ranking = new RankIndex((long) (RANKING_SHARE * heapBudget));
@@ -104,8 +108,7 @@ public final class Shard {
     alerts = new WaitingAlerts(new Alerts(keys, outputs::alert), queues, now);
     sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
     pooling = new Pooling(rules, place.partition(), place.partitions(), keys, place.shards(), now);
-    survey =
-        new KeySurvey(rules, new KeyStore(rules, keys), pooling, ranking, place.partitions(), now);
+    survey = new KeySurvey(rules, store, stored, pooling, ranking, place.partitions(), now);
     quietKeys =
         new QuietKeys(
             interval,
@@ -293,7 +296,7 @@ public final class Shard {
       changedKeys.changed().stream()
           .takeWhile(state -> dueAt(state) <= now)
           .limit(ROUND_KEYS)
-          .sorted(KeyState.BY_COUNTS)
+          .sorted(KeyState.BY_COUNTS.thenComparing(KeyState::key))
           .forEach(round::add);
     }
     return !round.isEmpty();

@@ -248,4 +248,21 @@ class ShardTest {
         .isInstanceOf(UnusableState.class)
         .hasMessageContaining("ahead of their journal");
   }
+
+  @Test
+  void storedKeysAreFoundBeforeAndAfterTheFilterOfKeysIsComplete() {
+    List<Observation> round =
+        IntStream.range(0, 2000).mapToObj(i -> Observation.of("k" + i, true)).toList();
+    Rig rig =
+        new Rig("").advance(Duration.ofSeconds(1)).send(round).publish().send(round).publish();
+    rig.restart("");
+    // With no time to spare, the survey gets through only its first page.
+    rig.advance(Duration.ofSeconds(1), () -> false).send(round).publish();
+    rig.restart("");
+    rig.advance(Duration.ofSeconds(1)).send(round).publish();
+
+    assertThat(rig.counts())
+        .hasSize(2000)
+        .allSatisfy((_, counts) -> assertThat(counts).isEqualTo("4/4"));
+  }
 }

@@ -1,0 +1,52 @@
+package dev.credence.internal.state;
+
+import dev.credence.message.StableHash;
+
+/**
+ * Tells most new keys from stored ones, since RocksDB takes longer to report a missing row than to
+ * find one. It is a Bloom filter with all of a key's bits in one word. With too many keys it only
+ * rules out fewer.
+ */
+final class KeyFilter {
+  private static final int MOST_WORDS = 1 << 18;
+
+  private final long[] words;
+  private boolean isComplete;
+
+  KeyFilter(long budgetBytes) {
+    words = new long[Math.clamp(budgetBytes / Long.BYTES, 1, MOST_WORDS)];
+  }
+
+  void add(String key) {
+    long hash = hash(key);
+    words[wordOf(hash)] |= bitsOf(hash);
+  }
+
+  /** Says that every stored key has been added. Until then, none is ruled out. */
+  void markComplete() {
+    isComplete = true;
+  }
+
+  boolean mayBeStored(String key) {
+    if (!isComplete) {
+      return true;
+    }
+    long hash = hash(key);
+    return (bitsOf(hash) & ~words[wordOf(hash)]) == 0;
+  }
+
+  /** The seed differs from the partitioner's, under which a shard's keys are alike in some bits. */
+  private static long hash(String key) {
+    return StableHash.of(1, key);
+  }
+
+  private int wordOf(long hash) {
+    return (int) (((hash >>> Integer.SIZE) * words.length) >>> Integer.SIZE);
+  }
+
+  /** A shift goes by the lowest six bits of its distance. */
+  private static long bitsOf(long hash) {
+    int low = (int) hash;
+    return 1L << low | 1L << (low >>> 6) | 1L << (low >>> 12) | 1L << (low >>> 18);
+  }
+}
