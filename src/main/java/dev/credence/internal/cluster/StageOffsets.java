@@ -156,6 +156,11 @@ public final class StageOffsets implements OffsetSource {
   }
 
   @Override
+  public long committed(TopicPartition partition) {
+    return committed.getOrDefault(partition, 0L);
+  }
+
+  @Override
   public Map<TopicPartition, Long> read() {
     Map<TopicPartition, Long> read = new HashMap<>(committed);
     read.putAll(pastGaps);

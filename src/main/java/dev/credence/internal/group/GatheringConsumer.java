@@ -32,6 +32,7 @@ abstract class GatheringConsumer extends BoundedConsumer {
   private final SchemaGate schemas;
   private long gatheredAt = System.nanoTime();
   private long gatheringNanos = GATHERING_NANOS;
+  private long gatheredBytes;
 
   /** The partitions that this consumer has paused for the present poll, and Streams has not. */
   private final Set<TopicPartition> pausedHere = new HashSet<>();
@@ -64,35 +65,57 @@ abstract class GatheringConsumer extends BoundedConsumer {
   /** Polls until nothing is waiting, or enough has been gathered. */
   final ConsumerRecords<byte[], byte[]> gather(Duration timeout) {
     try {
-      long away = System.nanoTime() - gatheredAt;
-      // The first response answers a fetch from before Streams took its turn, which may have held a
-      // whole commit. Without a fresh one, all that came since would wait for the commit after
-      // next.
-      boolean isStale = away > STALE_NANOS;
-      boolean goesOn = gatherOnce(timeout);
-      long deadline = System.nanoTime() + gatheringNanos;
-      for (long bytes = polledBytes(); ; bytes += polledBytes()) {
-        boolean waiting = batches.anyInput(this::hasMore);
-        long left = deadline - System.nanoTime();
-        if (!goesOn
-            || !(waiting || isStale)
-            || left <= 0
-            || bytes + EVENT_BYTES * batches.held() > mostBytes) {
-          gatheringNanos =
-              waiting
-                  ? Math.min(LONGEST_GATHERING_NANOS, gatheringNanos + GATHERING_NANOS / 2)
-                  : GATHERING_NANOS;
-          gatheredAt = System.nanoTime();
-          return batches.take(this::hasMore);
-        }
-        isStale &= waiting;
-        goesOn = gatherOnce(Duration.ofNanos(waiting ? left : Math.min(left, away / 4)));
-      }
+      pollUntilDone(timeout);
+      gatheringNanos =
+          isInputWaiting()
+              ? Math.min(LONGEST_GATHERING_NANOS, gatheringNanos + GATHERING_NANOS / 2)
+              : GATHERING_NANOS;
+      gatheredAt = System.nanoTime();
+      return batches.take(this::hasMore);
     } catch (RuntimeException e) {
       // Streams goes on after some of these, and must not pass over what it never got.
       rewind();
       throw e;
     }
+  }
+
+  private void pollUntilDone(Duration timeout) {
+    long away = System.nanoTime() - gatheredAt;
+    gatheredBytes = 0;
+    boolean goesOn = pollAndWeigh(timeout);
+    long deadline = System.nanoTime() + gatheringNanos;
+    goesOn = goesOn && gatherWhatWaits(deadline);
+    // The first response answers a fetch from before Streams took its turn, which may have held a
+    // whole commit. Without a fresh one, all that came since would wait for the commit after next.
+    if (goesOn
+        && away > STALE_NANOS
+        && pollAndWeigh(Duration.ofNanos(Math.clamp(deadline - System.nanoTime(), 0, away / 4)))) {
+      gatherWhatWaits(deadline);
+    }
+  }
+
+  /** Returns true if it caught up in time, and there is room for more. */
+  private boolean gatherWhatWaits(long deadline) {
+    for (long left = deadline - System.nanoTime(); left > 0; left = deadline - System.nanoTime()) {
+      if (!isInputWaiting()) {
+        return true;
+      }
+      if (!pollAndWeigh(Duration.ofNanos(left))) {
+        return false;
+      }
+    }
+    return false;
+  }
+
+  /** Polls once. Returns true if another poll may follow, and the heap has room for it. */
+  private boolean pollAndWeigh(Duration timeout) {
+    boolean goesOn = gatherOnce(timeout);
+    gatheredBytes += polledBytes();
+    return goesOn && gatheredBytes + EVENT_BYTES * batches.held() <= mostBytes;
+  }
+
+  private boolean isInputWaiting() {
+    return batches.anyInput(this::hasMore);
   }
 
   private boolean hasMore(TopicPartition partition) {

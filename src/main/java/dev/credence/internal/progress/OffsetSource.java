@@ -22,6 +22,10 @@ public interface OffsetSource extends AutoCloseable {
   /** Moves past offsets that hold nothing to read: deleted or aborted records, and markers. */
   void skipGaps(Set<TopicPartition> partitions);
 
+  /** Returns the offset that the group has committed, or 0. */
+  long committed(TopicPartition partition);
+
+  /** Returns how far the group has read, with the gaps that were skipped after that. */
   Map<TopicPartition, Long> read();
 
   /** Returns the ends of a stage's partitions, as they were no earlier than the last refresh. */

@@ -96,11 +96,7 @@ final class Probes {
       if (!stuck.isEmpty()) {
         forgetDeletedInput();
         cluster.skipGaps(stuck);
-        // Passing a part of a long gap is no sign that a backlog is moving.
-        Map<TopicPartition, Long> read = cluster.read();
-        stuck.forEach(partition ->
-            reached.computeIfPresent(
-                partition, (_, last) -> new Reached(read.getOrDefault(partition, 0L), last.since)));
+
         gapsSkippedAt = now;
       }
     }
@@ -108,7 +104,7 @@ final class Probes {
 
   /** Looking for a gap fetches a whole batch, which is wasted on a backlog that is moving. */
   private boolean isBeingWorkedOff(TopicPartition partition, long end, long now) {
-    long offset = watermarks.readTo(partition);
+    long offset = cluster.committed(partition);
     Reached last =
         reached.merge(
             partition,

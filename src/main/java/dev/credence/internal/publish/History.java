@@ -8,13 +8,17 @@ import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.timeline.Past;
 import dev.credence.internal.timeline.Resolution;
 import dev.credence.internal.timeline.Step;
+import dev.credence.message.Counts;
 import dev.credence.message.Estimate;
 import dev.credence.message.HistoryQuery;
 import dev.credence.message.HistoryStep;
+import dev.credence.posterior.Grid;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -78,11 +82,17 @@ public final class History {
             ? query.step()
             : ChartSteps.lengthFor(
                 kept.stream().filter(span -> overlaps(span, query)).toList(), most);
+    // Sparse steps often have the same counts.
+    Map<Counts, StepRate> observed = new HashMap<>();
+    Grid grid = StepRate.gridOf(state.model());
     return steps(
         state,
         arm,
         query.withStep(length),
-        belief -> StepRate.observed(belief.settled(), state.model()));
+        belief ->
+            observed.computeIfAbsent(
+                belief.settled(),
+                counts -> StepRate.observed(counts, grid, state.model().credibleMass())));
   }
 
   private static Stream<ArmState> armsOf(KeyState state, HistoryQuery query) {

@@ -73,21 +73,35 @@ public final class BatchRuns implements CloseableIterator<Record> {
     if (filled == 0) {
       return null;
     }
-    RunCursor cursor = new RunCursor(new RecordRun(batch, space, 0, from, Long.MAX_VALUE));
-    int end = cursor.skipTo(filled);
+    RecordBytes in = new RecordBytes(batch, space);
+    int count = 0;
+    int last = 0;
+    int end = 0;
+    // Every record is longer than its prefix can be, so none is missed by waiting for that many
+    // bytes.
+    while (end + RecordBytes.LONGEST_PREFIX <= filled) {
+      in.enter(end);
+      if (in.end > filled) {
+        break;
+      }
+      count++;
+      last = end;
+      end = in.end;
+    }
     begun = Arrays.copyOfRange(space, end, filled);
-    if (end > 0) {
+    if (count > 0) {
+      in.enter(last);
+      in.readTimestamp();
       byte[] whole = space.length > RUN_BYTES ? space : Arrays.copyOf(space, end);
       return new RunStandIn(
-          cursor.lastSkipped(),
-          new RecordRun(batch, whole, cursor.skipped(), from, Long.MAX_VALUE));
+          in.readOffset(), new RecordRun(batch, whole, count, from, Long.MAX_VALUE));
     }
     if (filled < space.length) {
       throw new InvalidRecordException(
           "the batch at offset " + batch.baseOffset() + " is cut short");
     }
     // A record that is larger than the shared space gets one of just its size.
-    return cut(new byte[cursor.sizeOfNext()]);
+    return cut(new byte[in.end]);
   }
 
   @Override

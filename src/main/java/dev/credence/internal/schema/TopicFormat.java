@@ -22,4 +22,9 @@ public record TopicFormat(
   public boolean isFramed(byte[] bytes, int from, int to) {
     return Registered.isFramed(bytes, from, to) && schema == null;
   }
+
+  /** Returns true if a value has no schema, either in the settings or in its first bytes. */
+  boolean isPlainJson(byte[] bytes, int from, int to) {
+    return schema == null && !Registered.isFramed(bytes, from, to);
+  }
 }

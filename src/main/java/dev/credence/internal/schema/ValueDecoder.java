@@ -48,7 +48,7 @@ public final class ValueDecoder {
           Reason.TOO_LARGE,
           "the value has %d bytes; the limit is %d".formatted(to - from, Limits.VALUE_BYTES));
     }
-    if (format.schema() == null && !format.isFramed(bytes, from, to)) {
+    if (format.isPlainJson(bytes, from, to)) {
       json.walk(bytes, from, to);
     } else {
       decodeBySchema(Arrays.copyOfRange(bytes, from, to));

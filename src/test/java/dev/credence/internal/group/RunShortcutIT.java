@@ -25,6 +25,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -122,5 +123,38 @@ class RunShortcutIT {
         assertThat(polled).isLessThan(read.size() / 10);
       }
     }
+  }
+
+  @Test
+  @Timeout(120)
+  void aPollOfSmallEventsStopsAtWhatTheyWillTakeOfTheHeap() {
+    int left = write("lz4").size();
+    try (BoundedConsumer consumer =
+        new BoundedConsumer(
+            Map.of("bootstrap.servers", Brokers.shared(), "isolation.level", "read_committed"),
+            100_000)) {
+      consumer.readInRuns(Set.of(partition.topic()));
+      consumer.assign(List.of(partition));
+      consumer.seek(partition, 0);
+      while (left > 0) {
+        List<Integer> runs =
+            consumer.poll(Duration.ofMillis(100)).records(partition).stream()
+                .map(RunShortcutIT::recordsIn)
+                .toList();
+        left -= runs.stream().mapToInt(Integer::intValue).sum();
+        // The last run may pass the limit. Each event's value has over a hundred bytes, on average.
+        assertThat(
+                runs.stream().limit(Math.max(0, runs.size() - 1)).mapToInt(Integer::intValue).sum())
+            .isLessThan(100_000 / (BoundedConsumer.EVENT_BYTES + 50));
+      }
+    }
+  }
+
+  private static int recordsIn(ConsumerRecord<byte[], byte[]> polled) {
+    int count = 0;
+    for (RecordCursor records = RecordCursor.of(polled); records.next(); ) {
+      count++;
+    }
+    return count;
   }
 }

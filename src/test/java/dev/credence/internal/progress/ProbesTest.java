@@ -124,6 +124,8 @@ class ProbesTest {
   }
 
   private final class FakeCluster implements OffsetSource {
+    private final Map<TopicPartition, Long> skipped = new HashMap<>();
+
     @Override
     public void findPartitions() {}
 
@@ -142,12 +144,19 @@ class ProbesTest {
     public void skipGaps(Set<TopicPartition> partitions) {
       assertThat(partitions).as("a consumer cannot poll no partitions").isNotEmpty();
       scouted.addAll(partitions);
-      partitions.forEach(partition -> read.merge(partition, gapPassedAtOnce, Long::sum));
+      partitions.forEach(partition -> skipped.merge(partition, gapPassedAtOnce, Long::sum));
+    }
+
+    @Override
+    public long committed(TopicPartition partition) {
+      return read.getOrDefault(partition, 0L);
     }
 
     @Override
     public Map<TopicPartition, Long> read() {
-      return Map.copyOf(read);
+      Map<TopicPartition, Long> reached = new HashMap<>(read);
+      skipped.forEach((partition, gap) -> reached.merge(partition, gap, Long::sum));
+      return reached;
     }
 
     @Override

@@ -56,6 +56,6 @@ class ChartStepsTest {
   private static StepRate observed(String setting, int successes) {
     Model model =
         Configuration.parse("models: [{match: k, " + setting + "}]").rules().modelFor("k");
-    return StepRate.observed(new Counts(successes, 400), model);
+    return StepRate.observed(new Counts(successes, 400), StepRate.gridOf(model), 0.95);
   }
 }
