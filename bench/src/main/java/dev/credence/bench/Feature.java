@@ -15,8 +15,7 @@ enum Feature {
       "",
       "decisions: {control: a0, arms: [a0, {name: a1, payoff: 2}, a2, {name: a3, share: 0.1}]}"),
   LATE_REWARDS(
-      "where: {type: view}, outcome: false}, {topic: events, where: {type: click}, as: rewards",
-      "") {
+      List.of("where: {type: view}, outcome: false", "where: {type: click}, as: rewards"), "") {
     @Override
     List<String> records(Trial trial) {
       String id = "\"trialId\":\"t" + trial.number + "\"";
@@ -70,7 +69,13 @@ enum Feature {
   final String settings;
 
   Feature(String input, String model) {
-    settings = "inputs: [{topic: events, %s}]\nmodels: [{match: '*', %s}]".formatted(input, model);
+    this(List.of(input), model);
+  }
+
+  Feature(List<String> inputs, String model) {
+    settings =
+        "inputs: %s\nmodels: [{match: '*', %s}]"
+            .formatted(inputs.stream().map("{topic: events, %s}"::formatted).toList(), model);
   }
 
   String label() {

@@ -3,15 +3,12 @@ package dev.credence.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.credence.internal.client.Tail;
-import java.io.IOException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -62,10 +59,11 @@ final class FeatureBench {
           trials,
           secondsToCount(),
           secondsToAnswer(),
-          medianMillis(call -> url + "posteriors?key=k" + call % keys, _ -> ""),
-          medianMillis(call -> url + "history?step=1d&key=k" + call % keys, _ -> ""),
-          medianMillis(_ -> url + "overview?limit=50", _ -> ""),
-          medianMillis(_ -> url + "decisions", this::request));
+          HttpBench.medianMillis(CALLS, call -> url + "posteriors?key=k" + call % keys, _ -> ""),
+          HttpBench.medianMillis(
+              CALLS, call -> url + "history?step=1d&key=k" + call % keys, _ -> ""),
+          HttpBench.medianMillis(CALLS, _ -> url + "overview?limit=50", _ -> ""),
+          HttpBench.medianMillis(CALLS, _ -> url + "decisions", this::request));
     }
     stage.deleteTopics(name);
   }
@@ -103,7 +101,7 @@ final class FeatureBench {
             record ->
                 counted.put(
                     new String(record.key(), UTF_8),
-                    Long.parseLong(Race.countsIn(record.value()).group(2))));
+                    Long.parseLong(Race.headOf(record.value()).group("trials"))));
         return counted.values().stream().mapToLong(Long::longValue).sum() == trials;
       });
     }
@@ -136,17 +134,5 @@ final class FeatureBench {
       }
     }
     return (System.nanoTime() - start) / 1e9;
-  }
-
-  private static double medianMillis(IntFunction<String> url, IntFunction<String> body)
-      throws IOException {
-    long[] nanos = new long[CALLS];
-    for (int call = 0; call < CALLS; call++) {
-      long start = System.nanoTime();
-      HttpBench.call(url.apply(call), body.apply(call));
-      nanos[call] = System.nanoTime() - start;
-    }
-    Arrays.sort(nanos);
-    return nanos[CALLS / 2] / 1e6;
   }
 }

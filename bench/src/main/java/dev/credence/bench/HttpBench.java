@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URLConnection;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
 
 /** Requests a second over 32 connections, each of which waits for its reply. */
 final class HttpBench {
@@ -79,5 +81,18 @@ final class HttpBench {
     try (InputStream reply = connection.getInputStream()) {
       return new String(reply.readAllBytes(), UTF_8);
     }
+  }
+
+  /** Makes some calls one after another, each with the URL and the body for its number. */
+  static double medianMillis(int calls, IntFunction<String> url, IntFunction<String> body)
+      throws IOException {
+    long[] nanos = new long[calls];
+    for (int number = 0; number < calls; number++) {
+      long start = System.nanoTime();
+      call(url.apply(number), body.apply(number));
+      nanos[number] = System.nanoTime() - start;
+    }
+    Arrays.sort(nanos);
+    return nanos[calls / 2] / 1e6;
   }
 }

@@ -6,7 +6,9 @@ import dev.credence.internal.client.Tail;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntToLongFunction;
@@ -14,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** From sending a request to reading its committed decision, at 200 requests a second. */
 final class LatencyBench {
@@ -24,6 +26,9 @@ final class LatencyBench {
 
   /** This is 300,000 a second, about a tenth of the peak. */
   private static final int EVENTS_EACH_TICK = 1500;
+
+  /** A producer that lingers for 20 ms makes such batches. */
+  private static final int TICKS_IN_A_BATCH = 4;
 
   /** Made beforehand, since the sender shares the cores with what is measured. */
   private static final byte[][] COMMON =
@@ -43,6 +48,14 @@ final class LatencyBench {
             + number
             + "\"}")
         .getBytes(UTF_8);
+  }
+
+  private static SimpleRecord[] events(int first, int count, boolean newKeys) {
+    long now = System.currentTimeMillis();
+    return IntStream.range(first, first + count)
+        .mapToObj(number ->
+            new SimpleRecord(now, newKeys ? event(number, number) : COMMON[number % COMMON.length]))
+        .toArray(SimpleRecord[]::new);
   }
 
   static void run(boolean quick) throws Exception {
@@ -77,7 +90,8 @@ final class LatencyBench {
   }
 
   private static void measure(
-      String title, Stage stage, String name, int ticks, int eventsEachTick, boolean newKeys) {
+      String title, Stage stage, String name, int ticks, int eventsEachTick, boolean newKeys)
+      throws Exception {
     int warmUp = eventsEachTick > 1000 ? WARM_UP_TICKS : 200;
     String observations = name + ".observations";
     long[] waited = new long[warmUp + ticks];
@@ -85,27 +99,30 @@ final class LatencyBench {
     IntToLongFunction due = tick -> start + tick * (Asker.TICK_MILLIS * 1_000_000L);
     try (Tail decisions = new Tail(stage.clients, name + ".decisions");
         Producer<byte[], byte[]> requests = stage.clients.producer(Map.of("linger.ms", 0));
-        Producer<byte[], byte[]> events = stage.clients.producer(Map.of("linger.ms", 20))) {
+        BatchWriter events = new BatchWriter(stage.servers);
+        ExecutorService senders = Executors.newCachedThreadPool()) {
       decisions.readAll(earlier -> {});
-      CompletableFuture<Void> sending =
-          CompletableFuture.runAsync(
-              () -> {
-                for (int tick = 0; tick < waited.length; tick++) {
-                  LockSupport.parkNanos(due.applyAsLong(tick) - System.nanoTime());
-                  Asker.ask(requests, name, tick);
-                  for (int i = 0; i < eventsEachTick; i++) {
-                    long number = (long) tick * eventsEachTick + i;
-                    var _ =
-                        events.send(
-                            new ProducerRecord<>(
-                                observations,
-                                newKeys
-                                    ? event(number, number)
-                                    : COMMON[(int) (number % COMMON.length)]));
-                  }
-                }
-              },
-              task -> new Thread(task).start());
+      Future<?> asking =
+          senders.submit(() -> {
+            for (int tick = 0; tick < waited.length; tick++) {
+              LockSupport.parkNanos(due.applyAsLong(tick) - System.nanoTime());
+              Asker.ask(requests, name, tick);
+            }
+          });
+      Future<?> observing =
+          senders.submit(() -> {
+            int size = eventsEachTick * TICKS_IN_A_BATCH;
+            for (int batch = 0; size > 0 && batch < waited.length / TICKS_IN_A_BATCH; batch++) {
+              LockSupport.parkNanos(due.applyAsLong(batch * TICKS_IN_A_BATCH) - System.nanoTime());
+              events.write(
+                  observations, batch % Stage.PARTITIONS, events(batch * size, size, newKeys));
+            }
+            if (System.nanoTime()
+                > due.applyAsLong(waited.length) + Duration.ofSeconds(1).toNanos()) {
+              throw new IllegalStateException("the events could not be sent at their rate");
+            }
+            return null;
+          });
       AtomicInteger left = new AtomicInteger(waited.length);
       while (left.get() > 0) {
         if (System.nanoTime() > due.applyAsLong(waited.length) + Duration.ofMinutes(2).toNanos()) {
@@ -125,7 +142,8 @@ final class LatencyBench {
               left.decrementAndGet();
             });
       }
-      sending.join();
+      asking.get();
+      observing.get();
     }
     long[] sorted = Arrays.stream(waited).skip(warmUp).sorted().toArray();
     System.out.printf(

@@ -26,8 +26,9 @@ import org.apache.kafka.common.TopicPartition;
 final class Race {
   private static final long QUIET_MILLIS = 3000;
   private static final long PATIENCE_MILLIS = Duration.ofMinutes(20).toMillis();
-  private static final Pattern TIME = Pattern.compile("\"time\":\"([^\"]+)");
-  private static final Pattern COUNTS = Pattern.compile("\"successes\":(\\d+),\"trials\":(\\d+)");
+  private static final Pattern HEAD =
+      Pattern.compile(
+          "\"time\":\"(?<time>[^\"]+).*?\"successes\":(?<successes>\\d+),\"trials\":(?<trials>\\d+)");
 
   /** Each of this many of the busiest keys changes at least every second or so. */
   private static final int BUSY_KEYS = 1000;
@@ -135,9 +136,9 @@ final class Race {
     }
   }
 
-  /** Returns a snapshot's successes and its trials, as the first group and the second. */
-  static MatchResult countsIn(byte[] snapshot) {
-    return COUNTS.matcher(new String(snapshot, 0, 200, UTF_8)).results().findFirst().orElseThrow();
+  /** Finds a snapshot's time, successes and trials, as the groups with those names. */
+  static MatchResult headOf(byte[] snapshot) {
+    return HEAD.matcher(new String(snapshot, 0, 200, UTF_8)).results().findFirst().orElseThrow();
   }
 
   private record Moment(long millis, long cpuNanos) {
@@ -160,19 +161,12 @@ final class Race {
 
     void add(ConsumerRecord<byte[], byte[]> record) {
       int key = Integer.parseInt(new String(record.key(), UTF_8).substring(1));
-      MatchResult counts = countsIn(record.value());
-      successes[key] = Long.parseLong(counts.group(1));
-      trials[key] = Long.parseLong(counts.group(2));
+      MatchResult head = headOf(record.value());
+      successes[key] = Long.parseLong(head.group("successes"));
+      trials[key] = Long.parseLong(head.group("trials"));
       count++;
       if (key < BUSY_KEYS) {
-        long time =
-            Instant.parse(
-                    TIME.matcher(new String(record.value(), 0, 180, UTF_8))
-                        .results()
-                        .findFirst()
-                        .orElseThrow()
-                        .group(1))
-                .toEpochMilli();
+        long time = Instant.parse(head.group("time")).toEpochMilli();
         stalestMillis = Math.max(stalestMillis, time - publishedAt[key]);
         publishedAt[key] = time;
       }

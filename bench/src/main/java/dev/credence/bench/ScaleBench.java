@@ -86,16 +86,11 @@ final class ScaleBench {
 
   private static void timeQueries(String url) throws IOException {
     for (String query : List.of("/v1/keys?limit=100&after=k", "/v1/posteriors?key=k")) {
-      long[] nanos = new long[3000];
-      for (int i = 0; i < nanos.length; i++) {
-        long start = System.nanoTime();
-        HttpBench.call(url + query + i % 800, "");
-        nanos[i] = System.nanoTime() - start;
-      }
-      Arrays.sort(nanos);
+
       System.out.printf(
           "    GET %s: median %.2f ms%n",
-          query.substring(0, query.indexOf('?')), nanos[nanos.length / 2] / 1e6);
+          query.substring(0, query.indexOf('?')),
+          HttpBench.medianMillis(3000, call -> url + query + call % 800, _ -> ""));
     }
   }
 }
