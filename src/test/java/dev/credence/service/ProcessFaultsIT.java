@@ -46,6 +46,23 @@ class ProcessFaultsIT {
     }
   }
 
+  /** Each instance answers its own shards' requests as it reads them, and shuffles the others. */
+  @Test
+  void requestsThatDoNotWaitAreAnsweredOnceAsShardsMove(@TempDir Path folder) throws Exception {
+    try (Bed bed =
+            new Bed(
+                folder,
+                Brokers.shared(),
+                "requests: {wait: false}\nkafka: {session.timeout.ms: 6000, transaction.timeout.ms: 8000}");
+        Load load = new Load(bed)) {
+      Child first = bed.start("one");
+      bed.start("two");
+      Thread.sleep(3000);
+      first.kill();
+      load.verify();
+    }
+  }
+
   @Test
   @Tag("long")
   void theBrokerIsKilledAndRestarted(@TempDir Path folder) throws InterruptedException {

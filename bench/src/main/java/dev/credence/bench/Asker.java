@@ -2,44 +2,56 @@ package dev.credence.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.Duration;
-import java.util.Map;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** Sends 200 requests a second, about the busiest keys, until it is closed. */
 final class Asker implements AutoCloseable {
   static final int TICK_MILLIS = 5;
   static final String NO_WAIT = "requests: {wait: false}";
 
-  private final Producer<byte[], byte[]> producer;
+  private final BatchWriter writer;
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private final Future<?> asking;
   private int sent;
 
-  Asker(Stage stage, String name) {
-    producer = stage.clients.producer(Map.of("linger.ms", 0));
-    var _ =
-        timer.scheduleAtFixedRate(
-            () -> ask(producer, name, sent++), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  Asker(Stage stage, String name) throws IOException {
+    writer = new BatchWriter(stage.servers);
+    asking = timer.scheduleAtFixedRate(() -> ask(name), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  static void ask(Producer<byte[], byte[]> producer, String name, int id) {
+  private void ask(String name) {
+    ProducerRecord<byte[], byte[]> request = request(name, sent++);
+    try {
+      writer.write(
+          request.topic(),
+          sent % Stage.PARTITIONS,
+          new SimpleRecord(System.currentTimeMillis(), request.key(), request.value()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static ProducerRecord<byte[], byte[]> request(String name, int id) {
     String key = "k" + id % 100;
-    var _ =
-        producer.send(
-            new ProducerRecord<>(
-                name + ".requests",
-                key.getBytes(UTF_8),
-                ("{\"key\":\"" + key + "\",\"id\":\"" + id + "\",\"arms\":[\"a\",\"b\"]}")
-                    .getBytes(UTF_8)));
+    return new ProducerRecord<>(
+        name + ".requests",
+        key.getBytes(UTF_8),
+        ("{\"key\":\"" + key + "\",\"id\":\"" + id + "\",\"arms\":[\"a\",\"b\"]}").getBytes(UTF_8));
   }
 
   @Override
-  public void close() {
-    timer.shutdownNow();
-    producer.close(Duration.ZERO);
+  public void close() throws IOException {
+    timer.close();
+    writer.close();
+    if (asking.state() == Future.State.FAILED) {
+      throw new IllegalStateException("the requests stopped", asking.exceptionNow());
+    }
   }
 }

@@ -34,7 +34,7 @@ final class BatchWriter implements AutoCloseable {
   }
 
   /** Returns once the broker has the records. */
-  void write(String topic, int partition, SimpleRecord[] records) throws IOException {
+  void write(String topic, int partition, SimpleRecord... records) throws IOException {
     ProduceRequestData data = new ProduceRequestData().setAcks((short) -1).setTimeoutMs(30_000);
     data.topicData()
         .add(

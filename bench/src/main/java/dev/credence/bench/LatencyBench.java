@@ -21,7 +21,9 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
 /** From sending a request to reading its committed decision, at 200 requests a second. */
 final class LatencyBench {
 
-  private static final int WARM_UP_TICKS = 5000;
+  /** Code that runs once for each commit takes about a minute to be optimized. */
+  private static final int WARM_UP_TICKS = 12_000;
+
   private static final Pattern ID = Pattern.compile("\"id\":\"(\\d+)\"");
 
   /** This is 300,000 a second, about a tenth of the peak. */
@@ -106,7 +108,7 @@ final class LatencyBench {
           senders.submit(() -> {
             for (int tick = 0; tick < waited.length; tick++) {
               LockSupport.parkNanos(due.applyAsLong(tick) - System.nanoTime());
-              Asker.ask(requests, name, tick);
+              var _ = requests.send(Asker.request(name, tick));
             }
           });
       Future<?> observing =

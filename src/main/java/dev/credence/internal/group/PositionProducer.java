@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.credence.internal.cluster.Position;
 import dev.credence.internal.cluster.PositionLog;
+import dev.credence.internal.pacing.NextCommit;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -99,6 +100,7 @@ final class PositionProducer extends KafkaProducer<byte[], byte[]> {
   public void commitTransaction() {
     super.commitTransaction();
     committed.putAll(sent);
+    NextCommit.ofThisThread().clear();
     unfinished.decrementAndGet();
   }
 }

@@ -158,8 +158,9 @@ public final class EventBatch {
     return changes.size() + requests.size() + unsummed;
   }
 
-  public boolean hasRequests() {
-    return !requests.isEmpty();
+  /** Returns the requests. Any that are taken out of the list are not sent on. */
+  public List<PendingRequest> requests() {
+    return requests;
   }
 
   /** Returns how many of the events stated a time that was not believed. */

@@ -1,10 +1,14 @@
 package dev.credence.internal.ingest;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.credence.internal.output.Origin;
+import dev.credence.internal.output.Rejects;
 import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
+import dev.credence.message.BadInput;
+import dev.credence.message.Reject;
 import dev.credence.message.Request;
 import java.util.List;
 
@@ -15,6 +19,10 @@ public record PendingRequest(Request request, long readAt, Origin origin, byte[]
   // wrote it.
   private static final int EXPLAIN = 1;
   private static final int SLOTS = 2;
+
+  public Reject rejectedFor(BadInput bad) {
+    return Rejects.of(bad.reason(), requireNonNull(bad.getMessage()), origin, request);
+  }
 
   void write(Packer out) {
     out.text(request.key()).text(request.id()).texts(requireNonNullElse(request.arms(), List.of()));

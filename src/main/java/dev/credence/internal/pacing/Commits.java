@@ -10,6 +10,14 @@ public interface Commits {
   /** Notes a write to the open transaction. It is urgent if a decision may depend on it. */
   void wrote(boolean urgent);
 
+  /**
+   * Returns true if the task may take a turn at publishing now, and does not have to wait for a
+   * commit.
+   */
+  default boolean claimTurn() {
+    return true;
+  }
+
   /** Returns one that asks for commits when the policy says so. */
   static Commits paced(Pacing pacing, ProcessorContext<?, ?> context) {
     return new PacedCommits(pacing, context);

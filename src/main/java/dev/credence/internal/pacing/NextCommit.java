@@ -19,6 +19,8 @@ public final class NextCommit {
   /** Whether that poll has come. */
   private boolean hasPolled;
 
+  private long commits;
+
   NextCommit() {}
 
   public static NextCommit ofThisThread() {
@@ -35,6 +37,11 @@ public final class NextCommit {
     return due;
   }
 
+  /** Returns a number that is new after each commit. */
+  long transaction() {
+    return commits;
+  }
+
   /**
    * Notes that the thread is about to poll, and so has nothing left to do. Returns true if the poll
    * should bring nothing, since a commit has been waiting for this moment.
@@ -46,6 +53,14 @@ public final class NextCommit {
     return takes;
   }
 
+  /** Notes that no commit is due. Streams also commits by itself, at the commit interval. */
+  public void clear() {
+    commits++;
+    due = NEVER;
+    isWanted = false;
+    hasPolled = false;
+  }
+
   /** Returns true if the thread should commit now, after which no commit is due. */
   boolean claim(long now) {
     if (due > now) {
@@ -54,8 +69,7 @@ public final class NextCommit {
     boolean goes = hasPolled || now - due >= LONGEST_WAIT_MILLIS;
     isWanted = !goes;
     if (goes) {
-      due = NEVER;
-      hasPolled = false;
+      clear();
     }
     return goes;
   }

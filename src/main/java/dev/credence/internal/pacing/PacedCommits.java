@@ -12,6 +12,9 @@ final class PacedCommits implements Commits {
   private final OneShotTimer commit;
   private final OneShotTimer backlogEnd;
 
+  /** The transaction in which the task last published. */
+  private long lastTurn = -1;
+
   PacedCommits(Pacing pacing, ProcessorContext<?, ?> context) {
     this.pacing = pacing;
     this.context = context;
@@ -22,6 +25,20 @@ final class PacedCommits implements Commits {
   @Override
   public void wrote(boolean urgent) {
     pacing.commitDelay(urgent).ifPresentOrElse(this::commitWithin, this::lookAgainSoon);
+  }
+
+  /** A task gets one turn in each transaction, and more only while no commit is due. */
+  @Override
+  public boolean claimTurn() {
+    NextCommit next = NextCommit.ofThisThread();
+    long now = pacing.now();
+    if (next.transaction() == lastTurn && next.due() <= now) {
+      // The task that asked for the commit may have gone.
+      commit.setNoLaterThan(now, now);
+      return false;
+    }
+    lastTurn = next.transaction();
+    return true;
   }
 
   private void commitIfCaughtUp() {

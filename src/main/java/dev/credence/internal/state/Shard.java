@@ -15,7 +15,6 @@ import dev.credence.internal.ingest.PendingRequest;
 import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.model.Rules;
 import dev.credence.internal.output.Outputs;
-import dev.credence.internal.output.Rejects;
 import dev.credence.internal.pooling.Pooling;
 import dev.credence.internal.progress.Progress;
 import dev.credence.internal.publish.Alerts;
@@ -26,6 +25,7 @@ import dev.credence.internal.storage.Section;
 import dev.credence.internal.storage.StoredQueue;
 import dev.credence.internal.storage.Table;
 import dev.credence.message.BadInput;
+import dev.credence.message.Decision;
 import dev.credence.message.Request;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -193,20 +193,23 @@ public final class Shard {
   }
 
   private void answer(PendingRequest pending, long now) {
-    Request request = pending.request();
     try {
-      outputs.decision(
-          decider.decide(
-              request,
-              changedKeys.stamp(request.key()),
-              pooling.poolOf(rules.modelFor(request.key())).epoch(),
-              key -> pooling.reckon(changedKeys.current(key), now),
-              now),
-          pending.headers());
+      outputs.decision(decide(pending.request(), now), pending.headers());
     } catch (BadInput bad) {
-      outputs.reject(
-          Rejects.of(bad.reason(), requireNonNull(bad.getMessage()), pending.origin(), request));
+      outputs.reject(pending.rejectedFor(bad));
     }
+  }
+
+  /**
+   * Draws from the counts so far, or throws {@link BadInput}. It writes to no table and no output.
+   */
+  public Decision decide(Request request, long now) {
+    return decider.decide(
+        request,
+        changedKeys.stamp(request.key()),
+        pooling.poolOf(rules.modelFor(request.key())).epoch(),
+        key -> pooling.reckon(changedKeys.current(key), now),
+        now);
   }
 
   /**

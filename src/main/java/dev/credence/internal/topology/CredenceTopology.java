@@ -58,6 +58,7 @@ public final class CredenceTopology {
     if (!topology.hosted()) {
       writeRejects(read, Stage.READ);
       writeRejects(attributed, Stage.ATTRIBUTE);
+      writeEarlyDecisions(read);
     }
     // The attributors write to the same shuffle as the read stage, so that no trial can
     // overtake a forget that was read before it.
@@ -197,6 +198,15 @@ public final class CredenceTopology {
     from.to(
         settings.topic(Topic.REJECTS),
         Produced.with(Serdes.Integer(), Serdes.ByteArray()).withName(EarlyRejects.sinkOf(stage)));
+  }
+
+  @SuppressWarnings("unchecked") // Only EarlyDecisions forwards to this child.
+  private void writeEarlyDecisions(KStream<?, ?> read) {
+    ((KStream<String, Decision>) read)
+        .to(
+            settings.topic(Topic.DECISIONS),
+            Produced.with(Serdes.String(), CredenceSerdes.decisions())
+                .withName(EarlyDecisions.SINK));
   }
 
   private StoreBuilder<?> store(InternalTopic store) {

@@ -25,10 +25,17 @@ final class ShuffleWriter {
 
   private final EarlyRejects rejects;
 
+  /** A user's application takes its decisions from one stream, so it gets none early. */
+  private final @Nullable EarlyDecisions decisions;
+
   ShuffleWriter(TopologyContext topology, ProcessorContext<Integer, byte[]> context) {
     this.topology = topology;
     this.context = context;
     rejects = new EarlyRejects(Stage.READ, topology, context);
+    decisions =
+        topology.hosted() || topology.settings().requestsWait()
+            ? null
+            : new EarlyDecisions(topology, context, rejects::add);
   }
 
   void reportLoss(Gap gap, long now) {
@@ -48,13 +55,16 @@ final class ShuffleWriter {
   void send(Digest digest, long now) {
     EventBatch batch = digest.batch;
     Headers headers = new RecordHeaders();
-    if (batch.hasRequests()) {
+    if (!batch.requests().isEmpty()) {
       long readAt = RequestClock.now();
       headers.add(READ_AT_HEADER, RequestClock.stamp(readAt));
       if (!topology.pacing().isDeepInABacklog()) {
         topology.progress().expectRequests(readAt);
       }
       topology.pacing().sawRequest();
+      if (decisions != null) {
+        decisions.answer(batch.requests(), now);
+      }
     }
     topology.activity().events.add(digest.events());
     topology.activity().skipped.add(digest.skipped());

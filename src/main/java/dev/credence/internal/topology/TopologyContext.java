@@ -22,6 +22,7 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
  *
  * @param hosted whether the topology is part of a user's application, and not the service
  * @param rankings the index of each shard that is running here, by partition
+ * @param shards those shards themselves
  */
 record TopologyContext(
     Configuration settings,
@@ -29,7 +30,8 @@ record TopologyContext(
     InputProgress progress,
     Pacing pacing,
     Activity activity,
-    Map<Integer, RankIndex> rankings) {
+    Map<Integer, RankIndex> rankings,
+    Map<Integer, SharedShard> shards) {
   TopologyContext(Configuration settings, boolean hosted, InputProgress progress) {
     this(
         settings,
@@ -40,6 +42,7 @@ record TopologyContext(
             settings.rules().snapshotInterval(),
             settings.requestsWait()),
         new Activity(settings.inputs()),
+        new ConcurrentHashMap<>(),
         new ConcurrentHashMap<>());
   }
 
@@ -76,7 +79,7 @@ record TopologyContext(
   }
 
   Commits commits(ProcessorContext<?, ?> context) {
-    return hosted ? Commits.LEFT_TO_HOST : Commits.paced(pacing, context);
+    return hosted || Host.isTestDriver() ? Commits.LEFT_TO_HOST : Commits.paced(pacing, context);
   }
 
   /** Returns one partition's part of a share of the heap, in bytes. */

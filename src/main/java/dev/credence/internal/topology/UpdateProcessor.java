@@ -43,6 +43,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   private ProcessorContext<String, Object> context;
   private OutputForwarder forwarder;
   private Shard shard;
+  private SharedShard shared;
   private InputProgress.Task progress;
   private OneShotTimer publishing;
   private OneShotTimer answering;
@@ -79,13 +80,19 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     progress = topology.join(Stage.UPDATE, context);
     commits = topology.commits(context);
     budgets = topology.budgets();
-    publishing = new OneShotTimer(context, this::publish);
-    answering = new OneShotTimer(context, this::answer);
+    publishing = new OneShotTimer(context, time -> shared.own(() -> publish(time)));
+    answering = new OneShotTimer(context, time -> shared.own(() -> answer(time)));
     setTimers(now);
+    shared = new SharedShard(shard);
+    topology.shards().put(context.taskId().partition(), shared);
   }
 
   @Override
   public void process(Record<Integer, byte[]> record) {
+    shared.own(() -> accept(record));
+  }
+
+  private void accept(Record<Integer, byte[]> record) {
     long now = context.currentSystemTimeMs();
     byte[] batch = record.value();
     if (batch.length > 0) {
@@ -112,6 +119,10 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   }
 
   private void publish(long now) {
+    if (!commits.claimTurn()) {
+      publishing.setNoLaterThan(now, now);
+      return;
+    }
     long overdue =
         now
             - Math.min(now, shard.oldestChange())
@@ -158,6 +169,10 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     // Another thread may have taken the partition over already.
     if (shard != null) {
       topology.rankings().remove(context.taskId().partition(), shard.ranking());
+    }
+    if (shared != null) {
+      shared.close();
+      topology.shards().remove(context.taskId().partition(), shared);
     }
     if (progress != null) {
       progress.close();

@@ -113,6 +113,34 @@ class TopologyTest {
   }
 
   @Test
+  void aRequestThatDoesNotWaitIsAnsweredAsItIsReadFromCountsThatAreNotYetPublished(
+      @TempDir Path folder) {
+    Configuration settings =
+        Configuration.parse("partitions: 1\nrequests: {wait: false}\nsnapshots: {interval: 1h}");
+    try (Driver driver = new Driver(Driver.service(settings), folder)) {
+      Headers headers = new RecordHeaders().add("trace", new byte[] {1});
+      driver
+          .input("credence.requests")
+          .pipeInput(new TestRecord<>("new", "{\"arms\":[\"a\"]}", headers));
+      driver.input("credence.requests").pipeInput("armless", "{}");
+      assertThat(driver.driver.producedTopicNames()).noneMatch(topic -> topic.contains("deltas"));
+
+      driver
+          .input("credence.observations")
+          .pipeInput("{\"key\":\"k\",\"arm\":\"b\",\"outcome\":true}");
+      driver.input("credence.requests").pipeInput("k", "{}");
+
+      assertThat(
+              driver.output("credence.decisions", CredenceSerdes.decisions()).readRecordsToList())
+          .extracting(TestRecord::key, record -> record.value().choice(), TestRecord::headers)
+          .containsExactly(tuple("new", "a", headers), tuple("k", "b", new RecordHeaders()));
+      assertThat(driver.output("credence.rejects", CredenceSerdes.rejects()).readValuesToList())
+          .extracting(Reject::reason, Reject::topic, Reject::offset)
+          .containsExactly(tuple("no-choices", "credence.requests", 1L));
+    }
+  }
+
+  @Test
   void badInputAndUnmatchedRewardsAreNotQueuedAheadOfTheCounts(@TempDir Path folder) {
     try (Driver driver = new Driver(Driver.service(Configuration.defaults()), folder)) {
       driver.input("credence.observations").pipeInput("{");

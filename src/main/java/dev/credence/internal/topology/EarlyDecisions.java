@@ -1,0 +1,85 @@
+package dev.credence.internal.topology;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.credence.internal.ingest.PendingRequest;
+import dev.credence.internal.ingest.ShuffleBatch;
+import dev.credence.internal.reading.RequestHeaders;
+import dev.credence.internal.state.Shard;
+import dev.credence.message.BadInput;
+import dev.credence.message.Decision;
+import dev.credence.message.Reject;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+
+/**
+ * Answers requests that do not wait in the {@code read} stage, where their shard is on this
+ * instance. The decision then commits with the request's offset, which saves one transaction of
+ * two.
+ */
+final class EarlyDecisions {
+  static final String SINK = "write-read-decisions";
+
+  /** Past this, the rest of a flood of requests is shuffled, since the shards can store them. */
+  private static final Duration SLICE = Duration.ofMillis(50);
+
+  private final TopologyContext topology;
+  private final ProcessorContext<String, Decision> context;
+  private final Consumer<Reject> rejects;
+
+  @SuppressWarnings("unchecked") // The stage's other children take other types.
+  EarlyDecisions(
+      TopologyContext topology, ProcessorContext<?, ?> context, Consumer<Reject> rejects) {
+    this.topology = topology;
+    this.context = (ProcessorContext<String, Decision>) context;
+    this.rejects = rejects;
+  }
+
+  /** Takes the requests that it answers out of the list. */
+  void answer(List<PendingRequest> requests, long now) {
+    BooleanSupplier budget = topology.budgets().apply(SLICE);
+    int partitions = topology.settings().partitions();
+    Map<Integer, Queue<PendingRequest>> byShard =
+        requests.stream()
+            .collect(
+                groupingBy(
+                    pending -> ShuffleBatch.partitionOf(pending.request().key(), partitions),
+                    toCollection(ArrayDeque::new)));
+    requests.clear();
+    List<Record<String, Decision>> decisions = new ArrayList<>();
+    byShard.forEach((partition, asked) -> {
+      SharedShard near = topology.shards().get(partition);
+      if (near != null && budget.getAsBoolean()) {
+        near.visit(shard -> {
+          while (!asked.isEmpty() && budget.getAsBoolean()) {
+            answer(asked.remove(), shard, now, decisions);
+          }
+        });
+      }
+      requests.addAll(asked);
+    });
+    // Sending can block, so it is done while no shard is held.
+    topology.activity().decisions.add(decisions.size());
+    decisions.forEach(decision -> context.forward(decision, SINK));
+  }
+
+  private void answer(
+      PendingRequest pending, Shard shard, long now, List<Record<String, Decision>> decisions) {
+    try {
+      Decision decision = shard.decide(pending.request(), now);
+      decisions.add(
+          new Record<>(decision.key(), decision, now, RequestHeaders.unpack(pending.headers())));
+    } catch (BadInput bad) {
+      rejects.accept(pending.rejectedFor(bad));
+    }
+  }
+}
