@@ -138,7 +138,11 @@ final class TrialStore {
               return new Found(rowOf(id, first.row()), Place.BLOCK);
             }
             case BlockEntry.Reference _ -> {
-              return new Found(rowOf(id, storedRow(id)), Place.TABLE);
+              // A forget can have emptied the row before its last reference expires.
+              byte[] row = storedRow(id);
+              if (row != null) {
+                return new Found(rowOf(id, row), Place.TABLE);
+              }
             }
           }
         }

@@ -281,4 +281,22 @@ class AttributionTest {
     assertThat(rig.advance(Duration.ofHours(1)).counts()).containsEntry("k", "1/1");
     assertThat(rig.rejects).isEmpty();
   }
+
+  @Test
+  void aReferenceToARowThatHasGoneHidesNoLaterTrial() {
+    Rig rig = new Rig(WINDOW);
+    rig.heapBudget = 40_000;
+    rig.restart(WINDOW);
+    rig.send(
+        IntStream.range(0, 20_000)
+            .mapToObj(i -> impression("fills the index", "t" + i, 0))
+            .toList());
+    rig.send(impression("k", "x", 0)).advance(Duration.ofMinutes(10));
+    rig.send(impression("forgotten", "x", 0), new Forget("forgotten", null))
+        .send(impression("k", "x", 0));
+    rig.advance(Duration.ofMinutes(5)).send(impression("later", "x", 0)).restart(WINDOW);
+
+    assertThat(rig.send(impression("later", "x", 0), click("x", 1)).publish().counts())
+        .containsEntry("later", "1/1");
+  }
 }
