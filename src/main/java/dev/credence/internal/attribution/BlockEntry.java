@@ -2,6 +2,7 @@ package dev.credence.internal.attribution;
 
 import dev.credence.internal.ingest.TrialEvent;
 import dev.credence.internal.ingest.TrialIds;
+import dev.credence.internal.storage.NewerFormat;
 import dev.credence.internal.storage.Packer;
 import dev.credence.internal.storage.Unpacker;
 
@@ -52,7 +53,8 @@ sealed interface BlockEntry {
     return switch (in.oneByte()) {
       case Reference.KIND -> new Reference(id);
       case LoneTrial.KIND -> new LoneTrial(TrialEvent.read(id, in));
-      default -> new FirstRow(id, in.block());
+      case FirstRow.KIND -> new FirstRow(id, in.block());
+      default -> throw new NewerFormat("a kind of entry in a block of trials");
     };
   }
 }

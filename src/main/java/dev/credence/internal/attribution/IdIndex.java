@@ -66,6 +66,7 @@ final class IdIndex {
       // steady load.
       long wanted =
           anyDropped ? slots / 2 : Math.min(3 * slots, Math.max(slots / 2, mostSlots - slots));
+      // Where the heap is large, starting larger saves a table or two.
       long fewest = Math.clamp(mostSlots / 32, FEWEST_SLOTS, 1 << 19);
       generations.add(new Generation((int) Math.clamp(wanted, fewest, 1 << 24), block));
     }

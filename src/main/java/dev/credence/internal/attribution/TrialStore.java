@@ -31,7 +31,7 @@ final class TrialStore {
   private static final int BLOCK_ENTRIES = 64;
   private static final int PREFETCHED_IDS = 64;
 
-  /** This is room enough for a block whose ids are UUIDs. */
+  /** This is room enough for a block with the usual ids and keys. */
   private static final int BLOCK_BYTES = 64 * BLOCK_ENTRIES;
 
   /** Where an id's row was kept. */
@@ -78,7 +78,6 @@ final class TrialStore {
   /** Adds events in order, and reports those whose id has too many entries already. */
   void add(
       List<TrialEvent> events, long now, TrialRow.Counter counter, Consumer<TrialEvent> noRoom) {
-
     long[] hashes = new long[events.size()];
     Arrays.setAll(hashes, i -> IdIndex.hash(events.get(i).id()));
     for (int i = 0; i < hashes.length; i++) {

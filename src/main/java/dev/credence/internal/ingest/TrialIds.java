@@ -33,7 +33,6 @@ public final class TrialIds {
     boolean fits = id.length() == UUID_LENGTH;
     for (int i = 0; fits && i < UUID_LENGTH; i++) {
       char next = id.charAt(i);
-
       boolean isDash = i == 8 || i == 13 || i == 18 || i == 23;
       // A digit or a small letter has this bit set, and a capital has not.
       fits = isDash ? next == '-' : (HexFormat.isHexDigit(next) && (next & 0x20) != 0);

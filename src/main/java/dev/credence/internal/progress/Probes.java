@@ -96,7 +96,6 @@ final class Probes {
       if (!stuck.isEmpty()) {
         forgetDeletedInput();
         cluster.skipGaps(stuck);
-
         gapsSkippedAt = now;
       }
     }

@@ -90,6 +90,7 @@ public final class BatchRuns implements CloseableIterator<Record> {
     }
     begun = Arrays.copyOfRange(space, end, filled);
     if (count > 0) {
+      // The offset lies after the timestamp.
       in.enter(last);
       in.readTimestamp();
       byte[] whole = space.length > RUN_BYTES ? space : Arrays.copyOf(space, end);
