@@ -8,7 +8,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** Sends 200 requests a second, about the busiest keys, until it is closed. */
@@ -27,23 +26,28 @@ final class Asker implements AutoCloseable {
   }
 
   private void ask(String name) {
-    ProducerRecord<byte[], byte[]> request = request(name, sent++);
+    int id = sent++;
     try {
       writer.write(
-          request.topic(),
-          sent % Stage.PARTITIONS,
-          new SimpleRecord(System.currentTimeMillis(), request.key(), request.value()));
+          name + ".requests",
+          id % Stage.PARTITIONS,
+          new SimpleRecord(System.currentTimeMillis(), key(id), request(id)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  static ProducerRecord<byte[], byte[]> request(String name, int id) {
-    String key = "k" + id % 100;
-    return new ProducerRecord<>(
-        name + ".requests",
-        key.getBytes(UTF_8),
-        ("{\"key\":\"" + key + "\",\"id\":\"" + id + "\",\"arms\":[\"a\",\"b\"]}").getBytes(UTF_8));
+  static byte[] key(int id) {
+    return keyName(id).getBytes(UTF_8);
+  }
+
+  static byte[] request(int id) {
+    return ("{\"key\":\"" + keyName(id) + "\",\"id\":\"" + id + "\",\"arms\":[\"a\",\"b\"]}")
+        .getBytes(UTF_8);
+  }
+
+  private static String keyName(int id) {
+    return "k" + id % 100;
   }
 
   @Override

@@ -60,6 +60,11 @@ public final class Bench {
               stage,
               workload.write(stage, workload.events(quick)),
               workload.settings(stage.folder));
+      if (quick) {
+        // A real broker has long been running. With one round, the first contender alone would pay
+        // for its cold code.
+        race.run(Contender.CREDENCE);
+      }
       for (int round = 0; round < (quick ? 1 : 3); round++) {
         for (Contender contender : only.isEmpty() ? workload.contenders() : only) {
           List<Race.Result> earlier = runs.computeIfAbsent(contender, _ -> new ArrayList<>());

@@ -3,6 +3,8 @@ package dev.credence.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.credence.internal.client.Tail;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -11,11 +13,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** From sending a request to reading its committed decision, at 200 requests a second. */
@@ -91,64 +93,86 @@ final class LatencyBench {
     }
   }
 
+  /** When each request is to be sent, by {@link System#nanoTime}. */
+  private record Schedule(long start, int ticks) {
+    long due(int tick) {
+      return start + tick * (Asker.TICK_MILLIS * 1_000_000L);
+    }
+
+    void await(int tick) {
+      LockSupport.parkNanos(due(tick) - System.nanoTime());
+    }
+
+    boolean isOverBy(Duration time) {
+      return System.nanoTime() > due(ticks) + time.toNanos();
+    }
+  }
+
   private static void measure(
       String title, Stage stage, String name, int ticks, int eventsEachTick, boolean newKeys)
       throws Exception {
     int warmUp = eventsEachTick > 1000 ? WARM_UP_TICKS : 200;
-    String observations = name + ".observations";
-    long[] waited = new long[warmUp + ticks];
-    long start = System.nanoTime() + 1_000_000_000;
-    IntToLongFunction due = tick -> start + tick * (Asker.TICK_MILLIS * 1_000_000L);
+    Schedule schedule = new Schedule(System.nanoTime() + 1_000_000_000, warmUp + ticks);
     try (Tail decisions = new Tail(stage.clients, name + ".decisions");
-        Producer<byte[], byte[]> requests = stage.clients.producer(Map.of("linger.ms", 0));
-        BatchWriter events = new BatchWriter(stage.servers);
         ExecutorService senders = Executors.newCachedThreadPool()) {
       decisions.readAll(earlier -> {});
-      Future<?> asking =
-          senders.submit(() -> {
-            for (int tick = 0; tick < waited.length; tick++) {
-              LockSupport.parkNanos(due.applyAsLong(tick) - System.nanoTime());
-              var _ = requests.send(Asker.request(name, tick));
-            }
-          });
+      Future<?> asking = senders.submit(() -> ask(stage, name, schedule));
       Future<?> observing =
-          senders.submit(() -> {
-            int size = eventsEachTick * TICKS_IN_A_BATCH;
-            for (int batch = 0; size > 0 && batch < waited.length / TICKS_IN_A_BATCH; batch++) {
-              LockSupport.parkNanos(due.applyAsLong(batch * TICKS_IN_A_BATCH) - System.nanoTime());
-              events.write(
-                  observations, batch % Stage.PARTITIONS, events(batch * size, size, newKeys));
-            }
-            if (System.nanoTime()
-                > due.applyAsLong(waited.length) + Duration.ofSeconds(1).toNanos()) {
-              throw new IllegalStateException("the events could not be sent at their rate");
-            }
-            return null;
-          });
-      AtomicInteger left = new AtomicInteger(waited.length);
-      while (left.get() > 0) {
-        if (System.nanoTime() > due.applyAsLong(waited.length) + Duration.ofMinutes(2).toNanos()) {
-          throw new IllegalStateException(left + " requests got no decision");
-        }
-        decisions.poll(
-            Duration.ofMillis(100),
-            record -> {
-              int tick =
-                  Integer.parseInt(
-                      ID.matcher(new String(record.value(), UTF_8))
-                          .results()
-                          .findFirst()
-                          .orElseThrow()
-                          .group(1));
-              waited[tick] = (System.nanoTime() - due.applyAsLong(tick)) / 1_000_000;
-              left.decrementAndGet();
-            });
-      }
+          senders.submit(() -> observe(stage, name, schedule, eventsEachTick, newKeys));
+      long[] sorted = Arrays.stream(waits(decisions, schedule)).skip(warmUp).sorted().toArray();
       asking.get();
       observing.get();
+      System.out.printf(
+          "  %-40s p50 %4d ms, p99 %4d ms%n", title, sorted[ticks / 2], sorted[ticks * 99 / 100]);
     }
-    long[] sorted = Arrays.stream(waited).skip(warmUp).sorted().toArray();
-    System.out.printf(
-        "  %-40s p50 %4d ms, p99 %4d ms%n", title, sorted[ticks / 2], sorted[ticks * 99 / 100]);
+  }
+
+  private static void ask(Stage stage, String name, Schedule schedule) {
+    try (Producer<byte[], byte[]> requests = stage.clients.producer(Map.of("linger.ms", 0))) {
+      for (int tick = 0; tick < schedule.ticks; tick++) {
+        schedule.await(tick);
+        var _ =
+            requests.send(
+                new ProducerRecord<>(name + ".requests", Asker.key(tick), Asker.request(tick)));
+      }
+    }
+  }
+
+  private static void observe(
+      Stage stage, String name, Schedule schedule, int eventsEachTick, boolean newKeys) {
+    int size = eventsEachTick * TICKS_IN_A_BATCH;
+    try (BatchWriter writer = new BatchWriter(stage.servers)) {
+      for (int batch = 0; size > 0 && batch < schedule.ticks / TICKS_IN_A_BATCH; batch++) {
+        schedule.await(batch * TICKS_IN_A_BATCH);
+        writer.write(
+            name + ".observations", batch % Stage.PARTITIONS, events(batch * size, size, newKeys));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (schedule.isOverBy(Duration.ofSeconds(1))) {
+      throw new IllegalStateException("the events could not be sent at their rate");
+    }
+  }
+
+  /** Returns how many milliseconds each request waited for its decision. */
+  private static long[] waits(Tail decisions, Schedule schedule) {
+    long[] waited = new long[schedule.ticks];
+    AtomicInteger left = new AtomicInteger(waited.length);
+    while (left.get() > 0) {
+      if (schedule.isOverBy(Duration.ofMinutes(2))) {
+        throw new IllegalStateException(left + " requests got no decision");
+      }
+      decisions.poll(
+          Duration.ofMillis(100),
+          record -> {
+            String decision = new String(record.value(), UTF_8);
+            int tick =
+                Integer.parseInt(ID.matcher(decision).results().findFirst().orElseThrow().group(1));
+            waited[tick] = (System.nanoTime() - schedule.due(tick)) / 1_000_000;
+            left.decrementAndGet();
+          });
+    }
+    return waited;
   }
 }

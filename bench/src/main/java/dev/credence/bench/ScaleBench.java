@@ -86,7 +86,6 @@ final class ScaleBench {
 
   private static void timeQueries(String url) throws IOException {
     for (String query : List.of("/v1/keys?limit=100&after=k", "/v1/posteriors?key=k")) {
-
       System.out.printf(
           "    GET %s: median %.2f ms%n",
           query.substring(0, query.indexOf('?')),

@@ -1,6 +1,5 @@
 package dev.credence.internal.attribution;
 
-import dev.credence.message.StableHash;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -119,13 +118,5 @@ final class IdIndex {
     anyDropped = true;
     generations.removeIf(generation -> generation.lastBlock <= block);
     lastUnindexed = lastUnindexed > block ? lastUnindexed : 0;
-  }
-
-  /**
-   * The seed differs from the partitioner's, under which one partition's ids are alike in some
-   * bits.
-   */
-  static long hash(String id) {
-    return StableHash.of(1, id);
   }
 }

@@ -1,5 +1,6 @@
 package dev.credence.internal.attribution;
 
+import dev.credence.internal.ingest.ShuffleBatch;
 import dev.credence.internal.ingest.TrialEvent;
 import dev.credence.internal.model.AttributionWindow;
 import dev.credence.internal.storage.Format;
@@ -69,7 +70,10 @@ final class TrialStore {
     for (long block = blocks.first(); block < blocks.next(); block++) {
       for (BlockEntry entry : entriesOf(block)) {
         // Nothing but the index can find what lies in a block.
-        index.add(IdIndex.hash(entry.id()), block, !(entry instanceof BlockEntry.Reference));
+        index.add(
+            ShuffleBatch.hashWithinPartition(entry.id()),
+            block,
+            !(entry instanceof BlockEntry.Reference));
         size++;
       }
     }
@@ -79,7 +83,7 @@ final class TrialStore {
   void add(
       List<TrialEvent> events, long now, TrialRow.Counter counter, Consumer<TrialEvent> noRoom) {
     long[] hashes = new long[events.size()];
-    Arrays.setAll(hashes, i -> IdIndex.hash(events.get(i).id()));
+    Arrays.setAll(hashes, i -> ShuffleBatch.hashWithinPartition(events.get(i).id()));
     for (int i = 0; i < hashes.length; i++) {
       if (i % PREFETCHED_IDS == 0) {
         index.prefetch(hashes, i, Math.min(hashes.length, i + PREFETCHED_IDS));
@@ -123,31 +127,38 @@ final class TrialStore {
   private Found find(String id, List<Long> candidates) {
     // An id with one place in a complete index is nearly always a lone trial, so its block is read
     // first.
-    byte[] stored = index.isComplete() && candidates.size() <= 1 ? null : storedRow(id);
+    Found stored = index.isComplete() && candidates.size() <= 1 ? null : inTable(id);
     if (stored != null) {
-      return new Found(rowOf(id, stored), Place.TABLE);
+      return stored;
     }
     TrialRow fresh = rowOf(id, null);
     for (long block : new TreeSet<>(candidates).tailSet(blocks.first())) {
       for (BlockEntry entry : entriesOf(block)) {
-        if (entry.id().equals(id)) {
-          switch (entry) {
-            case BlockEntry.LoneTrial(TrialEvent trial) -> fresh.adopt(trial, block);
-            case BlockEntry.FirstRow first -> {
-              return new Found(rowOf(id, first.row()), Place.BLOCK);
-            }
-            case BlockEntry.Reference _ -> {
-              // A forget can have emptied the row before its last reference expires.
-              byte[] row = storedRow(id);
-              if (row != null) {
-                return new Found(rowOf(id, row), Place.TABLE);
-              }
-            }
-          }
+        Found found = entry.id().equals(id) ? follow(entry, block, fresh) : null;
+        if (found != null) {
+          return found;
         }
       }
     }
     return new Found(fresh, Place.NONE);
+  }
+
+  /** Returns the row that an entry holds or refers to. A lone trial joins the fresh row instead. */
+  private @Nullable Found follow(BlockEntry entry, long block, TrialRow fresh) {
+    return switch (entry) {
+      case BlockEntry.LoneTrial(TrialEvent trial) -> {
+        fresh.adopt(trial, block);
+        yield null;
+      }
+      case BlockEntry.FirstRow(String id, byte[] row) -> new Found(rowOf(id, row), Place.BLOCK);
+      // A forget can have emptied the row before its last reference expires.
+      case BlockEntry.Reference(String id) -> inTable(id);
+    };
+  }
+
+  private @Nullable Found inTable(String id) {
+    byte[] row = storedRow(id);
+    return row == null ? null : new Found(rowOf(id, row), Place.TABLE);
   }
 
   private byte @Nullable [] storedRow(String id) {

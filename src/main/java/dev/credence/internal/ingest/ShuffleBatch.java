@@ -98,6 +98,14 @@ public final class ShuffleBatch<T> {
     return Math.floorMod(StableHash.of(0, name), partitions);
   }
 
+  /**
+   * Returns a hash for use within a partition. Under the partitioner's own, its names are alike in
+   * some bits.
+   */
+  public static long hashWithinPartition(String name) {
+    return StableHash.of(1, name);
+  }
+
   /** Sends each item to its own partition. */
   public void send(List<T> items, int partitions, Sink sink) {
     if (items.isEmpty()) {

@@ -21,13 +21,13 @@ final class ChangedKeys {
   private static final int WINDOWED_OR_ADAPTIVE_ARM_BYTES = 3000;
 
   private final KeyStore store;
-  private final KeyFilter stored;
+
   private final ForgottenKeys forgotten;
   private final Map<String, KeyState> changed = new LinkedHashMap<>();
   private long heapBytes;
 
-  ChangedKeys(KeyStore store, KeyFilter stored, ForgottenKeys forgotten) {
-    this.stored = stored;
+  ChangedKeys(KeyStore store, ForgottenKeys forgotten) {
+
     this.store = store;
     this.forgotten = forgotten;
   }
@@ -62,8 +62,7 @@ final class ChangedKeys {
     }
     KeyState state = changed.get(change.key());
     if (state == null) {
-      state =
-          stored.mayBeStored(change.key()) ? store.load(change.key()) : store.blank(change.key());
+      state = store.load(change.key());
       if (state.storedVersion() >= entry) {
         return false;
       }
@@ -103,7 +102,7 @@ final class ChangedKeys {
   /** Stores a key that has been published, and lets go of it. */
   void settle(KeyState state) {
     store.save(state);
-    stored.add(state.key());
+
     if (changed.remove(state.key()) != null) {
       heapBytes -= heapBytes(state);
     }

@@ -53,12 +53,9 @@ final class HeapStages {
     Table keys = new HeapTable();
     eventBatch = new EventBatch(rules, detail);
     attributor = new Attributor(rules, new HeapTable(), Long.MAX_VALUE, rejects, now);
-    // A table on the heap needs no filter, and one that is never complete rules nothing out.
+
     changedKeys =
-        new ChangedKeys(
-            new KeyStore(rules, keys, detail),
-            new KeyFilter(0),
-            new ForgottenKeys(rules, keys, now));
+        new ChangedKeys(new KeyStore(rules, keys, detail, 0), new ForgottenKeys(rules, keys, now));
     alerts = new Alerts(keys, found::add);
   }
 

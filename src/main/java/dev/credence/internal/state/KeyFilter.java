@@ -1,6 +1,7 @@
 package dev.credence.internal.state;
 
-import dev.credence.message.StableHash;
+import dev.credence.internal.ingest.ShuffleBatch;
+import java.util.stream.Stream;
 
 /**
  * Tells most new keys from stored ones, since RocksDB takes longer to report a missing row than to
@@ -18,26 +19,24 @@ final class KeyFilter {
   }
 
   void add(String key) {
-    long hash = hash(key);
+    long hash = ShuffleBatch.hashWithinPartition(key);
     words[wordOf(hash)] |= bitsOf(hash);
   }
 
-  /** Says that every stored key has been added. Until then, none is ruled out. */
-  void markComplete() {
-    isComplete = true;
+  /** Takes the stored keys in pages. Until it has had the last, no key is ruled out. */
+  void addPage(Stream<String> keys, boolean isLast) {
+    if (!isComplete) {
+      keys.forEach(this::add);
+      isComplete = isLast;
+    }
   }
 
   boolean mayBeStored(String key) {
     if (!isComplete) {
       return true;
     }
-    long hash = hash(key);
+    long hash = ShuffleBatch.hashWithinPartition(key);
     return (bitsOf(hash) & ~words[wordOf(hash)]) == 0;
-  }
-
-  /** The seed differs from the partitioner's, under which a shard's keys are alike in some bits. */
-  private static long hash(String key) {
-    return StableHash.of(1, key);
   }
 
   private int wordOf(long hash) {

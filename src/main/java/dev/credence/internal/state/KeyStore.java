@@ -23,25 +23,28 @@ final class KeyStore {
 
   private final Detail detail;
 
+  private final KeyFilter filter;
+
   KeyStore(Rules rules, Table table) {
-    this(rules, table, Detail.SERVICE);
+    this(rules, table, Detail.SERVICE, 0);
   }
 
-  KeyStore(Rules rules, Table table, Detail detail) {
+  KeyStore(Rules rules, Table table, Detail detail, long filterBytes) {
     this.detail = detail;
     this.rules = rules;
     this.table = table;
+    filter = new KeyFilter(filterBytes);
   }
 
   /** Returns a key that has no evidence. */
-  KeyState blank(String key) {
+  private KeyState blank(String key) {
     return new KeyState(key, rules.modelFor(key), detail);
   }
 
   /** Returns the key under today's settings. If they have changed, every arm is marked changed. */
   KeyState load(String key) {
     KeyState state = blank(key);
-    byte[] row = table.get(Section.KEYS.key(key));
+    byte[] row = rowOf(key);
     int namedArms = row == null ? 0 : state.readRow(row, table);
     if (namedArms > 0) {
       byte[] prefix = Section.ARMS.key(key, "");
@@ -54,11 +57,16 @@ final class KeyStore {
 
   /** Returns the stored stamp of a key without reading its arms; 0 if there is none. */
   long stamp(String key) {
-    byte[] row = table.get(Section.KEYS.key(key));
+    byte[] row = rowOf(key);
     return row == null ? 0 : KeyState.stampIn(row);
   }
 
+  private byte @Nullable [] rowOf(String key) {
+    return filter.mayBeStored(key) ? table.get(Section.KEYS.key(key)) : null;
+  }
+
   void save(KeyState state) {
+    filter.add(state.key());
     for (ArmState arm : state.deleted()) {
       if (!arm.name().isEmpty()) {
         table.put(Section.ARMS.key(state.key(), arm.name()), null);
@@ -95,8 +103,17 @@ final class KeyStore {
     return rows(prefix, after, limit).stream().map(KeyStore::keyOf).toList();
   }
 
-  /** Returns the keys' own rows, in the same order. */
-  List<Table.Row> rows(String prefix, @Nullable String after, int limit) {
+  /**
+   * Returns a page of a pass over all the keys' own rows. Once one pass has ended, looking for a
+   * key that is not stored is quick.
+   */
+  List<Table.Row> survey(@Nullable String after, int limit) {
+    List<Table.Row> rows = rows("", after, limit);
+    filter.addPage(rows.stream().map(KeyStore::keyOf), rows.size() < limit);
+    return rows;
+  }
+
+  private List<Table.Row> rows(String prefix, @Nullable String after, int limit) {
     return Section.scan(
         table, Section.KEYS.key(prefix), after == null ? null : Section.KEYS.key(after), limit);
   }

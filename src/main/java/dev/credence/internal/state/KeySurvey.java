@@ -36,7 +36,7 @@ final class KeySurvey {
 
   private final Rules rules;
   private final KeyStore store;
-  private final KeyFilter stored;
+
   private final Pooling pooling;
   private final RankIndex ranking;
   private final int partitions;
@@ -54,16 +54,11 @@ final class KeySurvey {
   private long visited;
 
   KeySurvey(
-      Rules rules,
-      KeyStore store,
-      KeyFilter stored,
-      Pooling pooling,
-      RankIndex ranking,
-      int partitions,
-      long now) {
+      Rules rules, KeyStore store, Pooling pooling, RankIndex ranking, int partitions, long now) {
+
     this.rules = rules;
     this.store = store;
-    this.stored = stored;
+
     this.pooling = pooling;
     this.ranking = ranking;
     this.partitions = partitions;
@@ -103,12 +98,12 @@ final class KeySurvey {
       return false;
     }
     Set<String> pools = underWay != null ? underWay : begin();
-    List<Table.Row> rows = store.rows("", reached, PAGE);
+    List<Table.Row> rows = store.survey(reached, PAGE);
     int arms = 0;
     for (Table.Row row : rows) {
       String key = KeyStore.keyOf(row);
       reached = key;
-      stored.add(key);
+
       visited++;
       String pool = rules.modelFor(key).poolName();
       long publishedAt = KeyState.publishedAtIn(row.value());
@@ -141,7 +136,7 @@ final class KeySurvey {
       ranking.endPass();
     }
     isFirst = false;
-    stored.markComplete();
+
     underWay = null;
     reached = null;
     visited = 0;

@@ -7,6 +7,7 @@ import dev.credence.internal.attribution.ForgottenKeys;
 import dev.credence.internal.decision.Decider;
 import dev.credence.internal.decision.WaitingRequests;
 import dev.credence.internal.evidence.ArmState;
+import dev.credence.internal.evidence.Detail;
 import dev.credence.internal.evidence.Estimator;
 import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.ingest.Change;
@@ -98,9 +99,8 @@ public final class Shard {
     waiting = new WaitingRequests(queues, this::answer);
     fence = new ForgetFence(queues, place.partitions());
     ForgottenKeys forgotten = new ForgottenKeys(rules, keys, now);
-    KeyStore store = new KeyStore(rules, keys);
-    KeyFilter stored = new KeyFilter((long) (FILTER_SHARE * heapBudget));
-    changedKeys = new ChangedKeys(store, stored, forgotten);
+    KeyStore store = new KeyStore(rules, keys, Detail.SERVICE, (long) (FILTER_SHARE * heapBudget));
+    changedKeys = new ChangedKeys(store, forgotten);
     Estimator estimator = new Estimator(rules.publishGrid());
     decider = new Decider(rules, estimator);
     ranking = new RankIndex((long) (RANKING_SHARE * heapBudget));
@@ -108,7 +108,7 @@ public final class Shard {
     alerts = new WaitingAlerts(new Alerts(keys, outputs::alert), queues, now);
     sweeper = new KeySweeper(rules, keys, changedKeys, forgotten, now);
     pooling = new Pooling(rules, place.partition(), place.partitions(), keys, place.shards(), now);
-    survey = new KeySurvey(rules, store, stored, pooling, ranking, place.partitions(), now);
+    survey = new KeySurvey(rules, store, pooling, ranking, place.partitions(), now);
     quietKeys =
         new QuietKeys(
             interval,

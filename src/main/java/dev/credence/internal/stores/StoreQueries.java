@@ -19,8 +19,8 @@ import dev.credence.message.Ranking;
 import dev.credence.message.Request;
 import dev.credence.message.Snapshot;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.KeyQueryMetadata;
@@ -41,13 +41,13 @@ public final class StoreQueries {
   private final String store;
   private final int partitions;
   private final PublishedKeys published;
-  private final Map<Integer, RankIndex> rankings;
+  private final IntFunction<@Nullable RankIndex> rankings;
 
   public StoreQueries(
       KafkaStreams streams,
       String store,
       Configuration settings,
-      Map<Integer, RankIndex> rankings) {
+      IntFunction<@Nullable RankIndex> rankings) {
     this.rankings = rankings;
     this.streams = streams;
     this.store = store;
@@ -81,7 +81,7 @@ public final class StoreQueries {
           "limit must be from 1 to " + MOST_RANKED + ", but is " + limit);
     }
     Table table = table(partition);
-    RankIndex index = rankings.get(partition);
+    RankIndex index = rankings.apply(partition);
     if (index == null || !index.isComplete()) {
       throw new InvalidStateStoreException(
           "the ranking of partition " + partition + " is being loaded");

@@ -180,7 +180,7 @@ public final class CredenceTopology {
   /** Returns the queries on the stores of the running application that was built with this. */
   public StoreQueries queries(KafkaStreams streams) {
     return new StoreQueries(
-        streams, topology.name(InternalTopic.POSTERIORS), settings, topology.rankings());
+        streams, topology.name(InternalTopic.POSTERIORS), settings, topology::ranking);
   }
 
   /** Returns live counts of what this instance has done. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.credence.internal.ingest.PendingRequest;
 import dev.credence.internal.ingest.ShuffleBatch;
-import dev.credence.internal.reading.RequestHeaders;
 import dev.credence.internal.state.Shard;
 import dev.credence.message.BadInput;
 import dev.credence.message.Decision;
@@ -19,7 +18,6 @@ import java.util.Queue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.processor.api.Record;
 
 /**
  * Answers requests that do not wait in the {@code read} stage, where their shard is on this
@@ -31,6 +29,8 @@ final class EarlyDecisions {
 
   /** Past this, the rest of a flood of requests is shuffled, since the shards can store them. */
   private static final Duration SLICE = Duration.ofMillis(50);
+
+  private record Answer(PendingRequest to, Decision decision) {}
 
   private final TopologyContext topology;
   private final ProcessorContext<String, Decision> context;
@@ -55,29 +55,27 @@ final class EarlyDecisions {
                     pending -> ShuffleBatch.partitionOf(pending.request().key(), partitions),
                     toCollection(ArrayDeque::new)));
     requests.clear();
-    List<Record<String, Decision>> decisions = new ArrayList<>();
+    List<Answer> answers = new ArrayList<>();
     byShard.forEach((partition, asked) -> {
       SharedShard near = topology.shards().get(partition);
       if (near != null && budget.getAsBoolean()) {
         near.visit(shard -> {
           while (!asked.isEmpty() && budget.getAsBoolean()) {
-            answer(asked.remove(), shard, now, decisions);
+            answer(asked.remove(), shard, now, answers);
           }
         });
       }
       requests.addAll(asked);
     });
     // Sending can block, so it is done while no shard is held.
-    topology.activity().decisions.add(decisions.size());
-    decisions.forEach(decision -> context.forward(decision, SINK));
+    answers.forEach(answer ->
+        OutputForwarder.sendDecision(
+            answer.decision, answer.to.headers(), topology.activity(), context, SINK));
   }
 
-  private void answer(
-      PendingRequest pending, Shard shard, long now, List<Record<String, Decision>> decisions) {
+  private void answer(PendingRequest pending, Shard shard, long now, List<Answer> answers) {
     try {
-      Decision decision = shard.decide(pending.request(), now);
-      decisions.add(
-          new Record<>(decision.key(), decision, now, RequestHeaders.unpack(pending.headers())));
+      answers.add(new Answer(pending, shard.decide(pending.request(), now)));
     } catch (BadInput bad) {
       rejects.accept(pending.rejectedFor(bad));
     }

@@ -12,7 +12,6 @@ import dev.credence.message.Weights;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
-import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
@@ -36,30 +35,47 @@ final class OutputForwarder implements Outputs, ShuffleBatch.Sink {
 
   @Override
   public void snapshot(String key, @Nullable String arm, @Nullable Snapshot snapshot) {
-    forward(Topic.SNAPSHOTS, Snapshot.recordKey(key, arm), snapshot, null);
+    forward(Topic.SNAPSHOTS, Snapshot.recordKey(key, arm), snapshot);
   }
 
   @Override
   public void weights(String key, @Nullable Weights weights) {
-    forward(Topic.WEIGHTS, key, weights, null);
+    forward(Topic.WEIGHTS, key, weights);
   }
 
   @Override
   public void decision(Decision decision, byte[] headers) {
-    activity.decisions.increment();
     decided = true;
-    forward(Topic.DECISIONS, decision.key(), decision, RequestHeaders.unpack(headers));
+    published = true;
+    sendDecision(decision, headers, activity, context, exits.get(Topic.DECISIONS));
+  }
+
+  /** Counts a decision, and sends it to a node with its request's packed headers. */
+  static void sendDecision(
+      Decision decision,
+      byte[] headers,
+      Activity activity,
+      ProcessorContext<String, ? super Decision> context,
+      @Nullable String node) {
+    activity.decisions.increment();
+    context.forward(
+        new Record<>(
+            decision.key(),
+            decision,
+            context.currentSystemTimeMs(),
+            RequestHeaders.unpack(headers)),
+        node);
   }
 
   @Override
   public void alert(Alert alert) {
-    forward(Topic.ALERTS, Snapshot.recordKey(alert.key(), alert.arm()), alert, null);
+    forward(Topic.ALERTS, Snapshot.recordKey(alert.key(), alert.arm()), alert);
   }
 
   @Override
   public void reject(Reject reject) {
     activity.rejects(reject.reason()).increment();
-    forward(Topic.REJECTS, null, reject, null);
+    forward(Topic.REJECTS, null, reject);
   }
 
   @Override
@@ -83,10 +99,8 @@ final class OutputForwarder implements Outputs, ShuffleBatch.Sink {
     return any;
   }
 
-  private void forward(
-      Topic topic, @Nullable String key, @Nullable Object value, @Nullable Headers headers) {
+  private void forward(Topic topic, @Nullable String key, @Nullable Object value) {
     published = true;
-    context.forward(
-        new Record<>(key, value, context.currentSystemTimeMs(), headers), exits.get(topic));
+    context.forward(new Record<>(key, value, context.currentSystemTimeMs()), exits.get(topic));
   }
 }

@@ -1,5 +1,6 @@
 package dev.credence.internal.topology;
 
+import dev.credence.internal.publish.RankIndex;
 import dev.credence.internal.state.Shard;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +20,11 @@ final class SharedShard {
 
   SharedShard(Shard shard) {
     this.shard = shard;
+  }
+
+  /** The index has a lock of its own. */
+  RankIndex ranking() {
+    return shard.ranking();
   }
 
   /** Runs some work of the shard's own task. */

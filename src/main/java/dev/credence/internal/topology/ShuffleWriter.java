@@ -56,14 +56,16 @@ final class ShuffleWriter {
     EventBatch batch = digest.batch;
     Headers headers = new RecordHeaders();
     if (!batch.requests().isEmpty()) {
+      topology.pacing().sawRequest();
+      if (decisions != null) {
+        decisions.answer(batch.requests(), now);
+      }
+    }
+    if (!batch.requests().isEmpty()) {
       long readAt = RequestClock.now();
       headers.add(READ_AT_HEADER, RequestClock.stamp(readAt));
       if (!topology.pacing().isDeepInABacklog()) {
         topology.progress().expectRequests(readAt);
-      }
-      topology.pacing().sawRequest();
-      if (decisions != null) {
-        decisions.answer(batch.requests(), now);
       }
     }
     topology.activity().events.add(digest.events());

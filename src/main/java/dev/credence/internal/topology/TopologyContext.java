@@ -16,13 +16,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the processors of one topology share.
  *
  * @param hosted whether the topology is part of a user's application, and not the service
- * @param rankings the index of each shard that is running here, by partition
- * @param shards those shards themselves
+ * @param shards the shards that are running here, by partition
  */
 record TopologyContext(
     Configuration settings,
@@ -30,7 +30,6 @@ record TopologyContext(
     InputProgress progress,
     Pacing pacing,
     Activity activity,
-    Map<Integer, RankIndex> rankings,
     Map<Integer, SharedShard> shards) {
   TopologyContext(Configuration settings, boolean hosted, InputProgress progress) {
     this(
@@ -42,7 +41,6 @@ record TopologyContext(
             settings.rules().snapshotInterval(),
             settings.requestsWait()),
         new Activity(settings.inputs()),
-        new ConcurrentHashMap<>(),
         new ConcurrentHashMap<>());
   }
 
@@ -80,6 +78,12 @@ record TopologyContext(
 
   Commits commits(ProcessorContext<?, ?> context) {
     return hosted || Host.isTestDriver() ? Commits.LEFT_TO_HOST : Commits.paced(pacing, context);
+  }
+
+  /** Returns the index of a shard that is running here. */
+  @Nullable RankIndex ranking(int partition) {
+    SharedShard shard = shards.get(partition);
+    return shard == null ? null : shard.ranking();
   }
 
   /** Returns one partition's part of a share of the heap, in bytes. */

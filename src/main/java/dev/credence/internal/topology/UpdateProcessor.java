@@ -75,7 +75,7 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
             heapBudget,
             forwarder,
             now);
-    topology.rankings().put(context.taskId().partition(), shard.ranking());
+
     shard.storedRequestsWereSentBy(RequestClock.now());
     progress = topology.join(Stage.UPDATE, context);
     commits = topology.commits(context);
@@ -166,12 +166,10 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
   @Override
   public void close() {
     topology.activity().oldestChanges.remove(context.taskId());
-    // Another thread may have taken the partition over already.
-    if (shard != null) {
-      topology.rankings().remove(context.taskId().partition(), shard.ranking());
-    }
     if (shared != null) {
       shared.close();
+      // Another thread may have taken the partition over already.
+
       topology.shards().remove(context.taskId().partition(), shared);
     }
     if (progress != null) {
