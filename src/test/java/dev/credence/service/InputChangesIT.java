@@ -155,7 +155,7 @@ class InputChangesIT {
   }
 
   /** Holds up the thread that polls, for as long as a file exists. */
-  public static final class Hang implements ConsumerInterceptor<byte[], byte[]> {
+  public static final class Hang implements PollInterceptor {
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
       while (Files.exists(Path.of("hang"))) {
@@ -164,14 +164,7 @@ class InputChangesIT {
       return records;
     }
 
-    @Override
-    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
-
-    @Override
-    public void configure(Map<String, ?> config) {}
-
-    @Override
-    public void close() {}
+    
   }
 
   @Test

@@ -230,7 +230,7 @@ class InputFaultsIT {
   }
 
   /** Stands for an interceptor that decrypts. */
-  public static final class Reverse implements ConsumerInterceptor<byte[], byte[]> {
+  public static final class Reverse implements PollInterceptor {
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
       for (ConsumerRecord<byte[], byte[]> record : records) {
@@ -246,14 +246,7 @@ class InputFaultsIT {
       return records;
     }
 
-    @Override
-    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
-
-    @Override
-    public void configure(Map<String, ?> config) {}
-
-    @Override
-    public void close() {}
+    
   }
 
   @Test

@@ -21,13 +21,11 @@ final class ChangedKeys {
   private static final int WINDOWED_OR_ADAPTIVE_ARM_BYTES = 3000;
 
   private final KeyStore store;
-
   private final ForgottenKeys forgotten;
   private final Map<String, KeyState> changed = new LinkedHashMap<>();
   private long heapBytes;
 
   ChangedKeys(KeyStore store, ForgottenKeys forgotten) {
-
     this.store = store;
     this.forgotten = forgotten;
   }
@@ -102,7 +100,6 @@ final class ChangedKeys {
   /** Stores a key that has been published, and lets go of it. */
   void settle(KeyState state) {
     store.save(state);
-
     if (changed.remove(state.key()) != null) {
       heapBytes -= heapBytes(state);
     }

@@ -53,7 +53,6 @@ final class HeapStages {
     Table keys = new HeapTable();
     eventBatch = new EventBatch(rules, detail);
     attributor = new Attributor(rules, new HeapTable(), Long.MAX_VALUE, rejects, now);
-
     changedKeys =
         new ChangedKeys(new KeyStore(rules, keys, detail, 0), new ForgottenKeys(rules, keys, now));
     alerts = new Alerts(keys, found::add);

@@ -36,14 +36,11 @@ final class KeyStore {
     filter = new KeyFilter(filterBytes);
   }
 
-  /** Returns a key that has no evidence. */
-  private KeyState blank(String key) {
-    return new KeyState(key, rules.modelFor(key), detail);
-  }
+  
 
   /** Returns the key under today's settings. If they have changed, every arm is marked changed. */
   KeyState load(String key) {
-    KeyState state = blank(key);
+    KeyState state = new KeyState(key, rules.modelFor(key), detail);
     byte[] row = rowOf(key);
     int namedArms = row == null ? 0 : state.readRow(row, table);
     if (namedArms > 0) {

@@ -36,7 +36,6 @@ final class KeySurvey {
 
   private final Rules rules;
   private final KeyStore store;
-
   private final Pooling pooling;
   private final RankIndex ranking;
   private final int partitions;
@@ -55,10 +54,8 @@ final class KeySurvey {
 
   KeySurvey(
       Rules rules, KeyStore store, Pooling pooling, RankIndex ranking, int partitions, long now) {
-
     this.rules = rules;
     this.store = store;
-
     this.pooling = pooling;
     this.ranking = ranking;
     this.partitions = partitions;
@@ -103,7 +100,6 @@ final class KeySurvey {
     for (Table.Row row : rows) {
       String key = KeyStore.keyOf(row);
       reached = key;
-
       visited++;
       String pool = rules.modelFor(key).poolName();
       long publishedAt = KeyState.publishedAtIn(row.value());
@@ -136,7 +132,6 @@ final class KeySurvey {
       ranking.endPass();
     }
     isFirst = false;
-
     underWay = null;
     reached = null;
     visited = 0;

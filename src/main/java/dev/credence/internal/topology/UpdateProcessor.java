@@ -75,7 +75,6 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
             heapBudget,
             forwarder,
             now);
-
     shard.storedRequestsWereSentBy(RequestClock.now());
     progress = topology.join(Stage.UPDATE, context);
     commits = topology.commits(context);
@@ -169,7 +168,6 @@ final class UpdateProcessor implements Processor<Integer, byte[], String, Object
     if (shared != null) {
       shared.close();
       // Another thread may have taken the partition over already.
-
       topology.shards().remove(context.taskId().partition(), shared);
     }
     if (progress != null) {
