@@ -36,8 +36,6 @@ final class KeyStore {
     filter = new KeyFilter(filterBytes);
   }
 
-  
-
   /** Returns the key under today's settings. If they have changed, every arm is marked changed. */
   KeyState load(String key) {
     KeyState state = new KeyState(key, rules.modelFor(key), detail);
