@@ -17,6 +17,7 @@ final class InputWatch {
   private static final Logger LOG = LoggerFactory.getLogger(InputWatch.class);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(2);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
+  private static final int LOOKS_IN_A_WAIT = 20;
 
   private final OffsetSource.Connector connector;
   private final LongSupplier clock;
@@ -81,27 +82,33 @@ final class InputWatch {
   }
 
   private void watch(Probes probes) throws InterruptedException {
+    long lookedAt = System.nanoTime() - LONGEST_PAUSE.toNanos();
     while (!Thread.currentThread().isInterrupted()) {
-      boolean startAnother = awaitTurn(probes);
+      boolean startAnother = awaitTurn(probes, lookedAt);
       try {
-        probes.step(clock.getAsLong(), startAnother);
+        // A new probe notes the ends at once, since every event that comes before that is one more
+        // to wait for.
+        if (startAnother) {
+          probes.start(clock.getAsLong());
+        }
+        if (nanosToNextLook(probes, lookedAt) <= 0) {
+          probes.look(clock.getAsLong());
+          lookedAt = System.nanoTime();
+        }
       } catch (RuntimeException e) {
-        // Every failure is retried, because without this thread no request would be answered
-        // again.
+        // Every failure is retried, because without this thread no request would be answered again.
         LOG.info("Cannot tell how far the inputs have been read; trying again", e);
         Thread.sleep(LONGEST_PAUSE);
       }
     }
   }
 
-  /** Waits until it is time to look again. Returns true if a new probe is wanted. */
-  private synchronized boolean awaitTurn(Probes probes) throws InterruptedException {
-    // The longer the newest probe has taken, the less a quick look is worth.
-    long now = clock.getAsLong();
-    long pause = SHORTEST_PAUSE.toMillis() + Math.max(0, now - probes.newest()) / 50;
-    long nextLook = System.nanoTime() + Math.min(LONGEST_PAUSE.toMillis(), pause) * 1_000_000;
+  /**
+   * Waits until it is time to look again, or a new probe is wanted. Returns true for the latter.
+   */
+  private synchronized boolean awaitTurn(Probes probes, long lookedAt) throws InterruptedException {
     while (demanded <= probes.newest() || probes.isFull()) {
-      long left = nextLook - System.nanoTime();
+      long left = nanosToNextLook(probes, lookedAt);
       if (probes.isEmpty()) {
         wait();
       } else if (left > 0) {
@@ -111,5 +118,16 @@ final class InputWatch {
       }
     }
     return true;
+  }
+
+  /**
+   * Looks take the brokers' time from the commits that they wait for, so they slow down as those
+   * do.
+   */
+  private long nanosToNextLook(Probes probes, long lookedAt) {
+    long waited = clock.getAsLong() - probes.waitingSince();
+    long pause =
+        Math.clamp(waited / LOOKS_IN_A_WAIT, SHORTEST_PAUSE.toMillis(), LONGEST_PAUSE.toMillis());
+    return lookedAt + TimeUnit.MILLISECONDS.toNanos(pause) - System.nanoTime();
   }
 }

@@ -1,5 +1,7 @@
 package dev.credence.internal.progress;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +41,12 @@ final class Probes {
   private long newest;
   private long gapsSkippedAt;
 
+  /**
+   * The time of the last probe that has run out of patience. Once is enough, since readable ends
+   * only grow.
+   */
+  private long lastImpatient;
+
   Probes(OffsetSource cluster, Watermarks watermarks, long patienceMillis) {
     this.cluster = cluster;
     this.watermarks = watermarks;
@@ -58,18 +66,31 @@ final class Probes {
     return probes.size() >= MOST;
   }
 
-  /** Takes one look at the cluster, and moves every probe on as far as that allows. */
-  void step(long now, boolean startAnother) {
+  /**
+   * Returns the time of the oldest probe that has a watermark still to give, or else the newest.
+   */
+  long waitingSince() {
+    return probes.stream()
+        .filter(probe -> probe.stage != Stage.UPDATE)
+        .mapToLong(Probe::time)
+        .findFirst()
+        .orElse(newest);
+  }
+
+  /** Starts a probe, which notes where the inputs end now. */
+  void start(long now) {
     cluster.findPartitions();
-    // A new probe notes the ends first, since every event that comes before that is one more
-    // to wait for.
-    if (startAnother) {
-      probes.add(
-          new Probe(
-              now, Stage.READ, cluster.usersShuffles(), new HashMap<>(cluster.ends(Stage.READ))));
-      newest = now;
-    }
+    probes.add(
+        new Probe(
+            now, Stage.READ, cluster.usersShuffles(), new HashMap<>(cluster.ends(Stage.READ))));
+    newest = now;
+  }
+
+  /** Takes one look at the cluster, and moves every probe on as far as that allows. */
+  void look(long now) {
+    cluster.findPartitions();
     cluster.refresh();
+    noteMoves(now);
     skipGaps(now);
     passOpenTransactions(now);
     watermarks.setRead(cluster.read());
@@ -82,6 +103,17 @@ final class Probes {
     if (finished.size() > 2) {
       probes.removeAll(finished.subList(1, finished.size() - 1));
     }
+  }
+
+  private void noteMoves(long now) {
+    probes.stream()
+        .flatMap(probe -> probe.unread.keySet().stream())
+        .distinct()
+        .forEach(partition ->
+            reached.merge(
+                partition,
+                new Reached(cluster.committed(partition), now),
+                (known, seen) -> known.offset == seen.offset ? known : seen));
   }
 
   private void skipGaps(long now) {
@@ -101,15 +133,14 @@ final class Probes {
     }
   }
 
-  /** Looking for a gap fetches a whole batch, which is wasted on a backlog that is moving. */
+  /**
+   * Looking for a gap fetches a whole batch and holds up the looks, which is wasted on a partition
+   * that is moving.
+   */
   private boolean isBeingWorkedOff(TopicPartition partition, long end, long now) {
-    long offset = cluster.committed(partition);
-    Reached last =
-        reached.merge(
-            partition,
-            new Reached(offset, now),
-            (known, seen) -> known.offset == seen.offset ? known : seen);
-    return end - offset > FEW_OFFSETS && now - last.since < BACKLOG_PATIENCE_MILLIS;
+    Reached last = requireNonNull(reached.get(partition));
+    return now - last.since
+        < (end - last.offset > FEW_OFFSETS ? BACKLOG_PATIENCE_MILLIS : GAPS_PERIOD_MILLIS);
   }
 
   /**
@@ -129,12 +160,14 @@ final class Probes {
     List<Probe> impatient =
         probes.stream()
             .filter(probe -> probe.stage == Stage.READ && now - probe.time > patienceMillis)
+            .filter(probe -> probe.time > lastImpatient)
             .toList();
     if (!impatient.isEmpty()) {
       Map<TopicPartition, Long> readable = cluster.readableInputEnds();
       impatient.forEach(probe ->
           probe.unread.replaceAll(
               (partition, end) -> Math.min(end, readable.getOrDefault(partition, end))));
+      lastImpatient = impatient.getLast().time;
     }
   }
 

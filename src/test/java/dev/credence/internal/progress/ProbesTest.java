@@ -32,22 +32,22 @@ class ProbesTest {
   @Test
   void aMarkCoversWhatEachStageSentOn() {
     ends.put(INPUT, 5L);
-    probes.step(1, true);
+    startAndLook(1);
     assertThat(watermarks.firstSince(Stage.ATTRIBUTE, 1)).isNull();
 
     read.put(INPUT, 5L);
     ends.putAll(Map.of(INPUT, 9L, TRIAL_EVENTS, 2L, DELTAS, 1L));
-    probes.step(2, false);
+    probes.look(2);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNull();
 
     read.put(TRIAL_EVENTS, 2L);
     ends.put(DELTAS, 3L);
-    probes.step(3, false);
+    probes.look(3);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1))
         .isEqualTo(new Watermarks.Watermark(1, Map.of(DELTAS, 3L)));
 
     read.put(DELTAS, 3L);
-    probes.step(4, false);
+    probes.look(4);
     assertThat(probes.isEmpty()).isTrue();
   }
 
@@ -56,10 +56,10 @@ class ProbesTest {
     ends.put(INPUT, 5L);
     read.put(INPUT, 3L);
     readableEnd = 3;
-    probes.step(1, true);
-    probes.step(PATIENCE, false);
+    startAndLook(1);
+    probes.look(PATIENCE);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNull();
-    probes.step(2 * PATIENCE, false);
+    probes.look(2 * PATIENCE);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
   }
 
@@ -67,7 +67,8 @@ class ProbesTest {
   void aSlowPartitionOfDeltasLeavesRoomForNewProbes() {
     ends.put(DELTAS, 7L);
     for (int now = 1; now <= 200; now++) {
-      probes.step(now, !probes.isFull());
+      assertThat(probes.isFull()).isFalse();
+      startAndLook(now);
     }
     assertThat(watermarks.firstSince(Stage.UPDATE, 200)).isNotNull();
     assertThat(probes.isEmpty()).isFalse();
@@ -76,30 +77,30 @@ class ProbesTest {
   @Test
   void aProbeDoesNotWaitForAnEndThatWentWithItsTopic() {
     ends.put(INPUT, 50L);
-    probes.step(1, true);
+    startAndLook(1);
     ends.put(INPUT, 2L);
-    probes.step(1000, false);
+    probes.look(1000);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNull();
     read.put(INPUT, 2L);
-    probes.step(1001, false);
+    probes.look(1001);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
   }
 
   @Test
   void aBacklogIsSearchedForGapsOnlyOnceItStopsMovingOrNearlyEnds() {
     ends.put(INPUT, 1_000_000L);
-    probes.step(1, true);
+    startAndLook(1);
     for (long now = 1000; now <= 20_000; now += 1000) {
       read.put(INPUT, now);
-      probes.step(now, false);
+      probes.look(now);
     }
     assertThat(scouted).isEmpty();
-    probes.step(21_000, false);
-    probes.step(26_000, false);
+    probes.look(21_000);
+    probes.look(26_000);
     assertThat(scouted).containsExactly(INPUT);
     read.put(INPUT, 999_999L);
-    probes.step(26_001, false);
-    probes.step(27_000, false);
+    probes.look(26_001);
+    probes.look(27_000);
     assertThat(scouted).containsExactly(INPUT, INPUT);
   }
 
@@ -107,9 +108,9 @@ class ProbesTest {
   void aLongGapIsCrossedWithNoPauseBetweenItsParts() {
     ends.put(INPUT, 10_000L);
     gapPassedAtOnce = 1000;
-    probes.step(1, true);
+    startAndLook(1);
     for (long now = 1000; now <= 16_000; now += 1000) {
-      probes.step(now, false);
+      probes.look(now);
     }
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
   }
@@ -117,10 +118,45 @@ class ProbesTest {
   @Test
   void aProbeGoesOnAfterAnOutage() {
     down = true;
-    assertThatThrownBy(() -> probes.step(1, true)).isInstanceOf(ClusterProblem.class);
+    assertThatThrownBy(() -> startAndLook(1)).isInstanceOf(ClusterProblem.class);
     down = false;
-    probes.step(10_000, false);
+    probes.look(10_000);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
+  }
+
+  @Test
+  void aPartitionThatKeepsMovingIsNotSearchedForGaps() {
+    ends.put(INPUT, 20L);
+    startAndLook(1);
+    for (long offset = 1; offset < 20; offset++) {
+      read.put(INPUT, offset);
+      probes.look(300 * offset);
+    }
+    assertThat(scouted).isEmpty();
+
+    probes.look(6300);
+    assertThat(scouted).containsExactly(INPUT);
+  }
+
+  @Test
+  void eachProbeRunsOutOfPatienceInItsOwnTime() {
+    ends.put(INPUT, 5L);
+    read.put(INPUT, 3L);
+    readableEnd = 3;
+    startAndLook(1);
+    startAndLook(200);
+    probes.look(300);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNotNull();
+    assertThat(probes.waitingSince()).isEqualTo(200);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 200)).isNull();
+
+    probes.look(460);
+    assertThat(watermarks.firstSince(Stage.UPDATE, 200)).isNotNull();
+  }
+
+  private void startAndLook(long now) {
+    probes.start(now);
+    probes.look(now);
   }
 
   private final class FakeCluster implements OffsetSource {
