@@ -127,7 +127,7 @@ final class AnalyzeCommand implements Callable<Integer> {
     } else if (sort != null && kind == Printout.Kind.SNAPSHOTS) {
       analysis.publishRanked(sort, printout);
     } else {
-      analysis.publish(printout);
+      analysis.publish(printout, printout::showsWeightsOf);
     }
     if (report != null) {
       String name =

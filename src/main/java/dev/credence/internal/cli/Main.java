@@ -5,6 +5,7 @@ import dev.credence.internal.terminal.Terminal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -40,30 +41,43 @@ public final class Main implements CommandLine.IVersionProvider {
   }
 
   static int run(Terminal terminal, String... args) {
-    CommandLine command =
-        new CommandLine(new Main())
-            .addSubcommand(new DemoCommand(terminal))
-            .addSubcommand(new RunCommand(terminal))
-            .addSubcommand(new BrokerCommand(terminal))
-            .addSubcommand(new SendCommand(terminal))
-            .addSubcommand(new TailCommand(terminal))
-            .addSubcommand(new AnalyzeCommand(terminal))
-            .addSubcommand(new EvaluateCommand(terminal))
-            .addSubcommand(new ShowCommand(terminal))
-            .addSubcommand(new DecideCommand(terminal))
-            .addSubcommand(new ArmCommand(terminal))
-            .addSubcommand(new CheckCommand(terminal))
-            .addSubcommand(new ResetCommand(terminal))
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler((failure, given) -> misused(failure, terminal))
-            .setExecutionExceptionHandler((failure, failed, parsed) -> explain(failure, terminal));
+    CommandLine command = new CommandLine(new Main());
+    subcommandsFor(args, terminal).forEach(command::addSubcommand);
+    command
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((failure, given) -> misused(failure, terminal))
+        .setExecutionExceptionHandler((failure, failed, parsed) -> explain(failure, terminal));
     try {
       return command.execute(args);
     } catch (OutOfMemoryError e) {
       terminal.say("credence: out of memory; allow more with, for example, JAVA_OPTS=-Xmx4g");
       return FAILED;
     }
+  }
+
+  /** Picocli is slow to set a command up, so the rest are left out once one is named. */
+  private static List<Object> subcommandsFor(String[] args, Terminal terminal) {
+    List<Object> all =
+        List.of(
+            new DemoCommand(terminal),
+            new RunCommand(terminal),
+            new BrokerCommand(terminal),
+            new SendCommand(terminal),
+            new TailCommand(terminal),
+            new AnalyzeCommand(terminal),
+            new EvaluateCommand(terminal),
+            new ShowCommand(terminal),
+            new DecideCommand(terminal),
+            new ArmCommand(terminal),
+            new CheckCommand(terminal),
+            new ResetCommand(terminal));
+    String first = args.length == 0 ? "" : args[0];
+    return all.stream()
+        .filter(each -> each.getClass().getAnnotation(Command.class).name().equals(first))
+        .findAny()
+        .map(List::of)
+        .orElse(all);
   }
 
   private static int misused(CommandLine.ParameterException failure, Terminal terminal) {

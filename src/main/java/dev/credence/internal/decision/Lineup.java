@@ -35,6 +35,13 @@ public record Lineup(KeyState state) {
         : Stream.concat(listed().keySet().stream(), own).distinct().sorted().toList();
   }
 
+  /** Returns true if there is at most one arm, which has the usual terms. */
+  public boolean isLoneArm() {
+    return state.size() <= 1
+        && listed().isEmpty()
+        && state.arms().stream().allMatch(arm -> arm.settings() == null);
+  }
+
   ArmTerms termsOf(String name) {
     return settingsOf(name).over(listed().getOrDefault(name, ArmTerms.USUAL));
   }

@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,9 +103,20 @@ public final class Analysis {
    * Ends the input. It publishes the keys in their order, and the alerts in order of event time.
    */
   public void publish(Outputs outputs) {
+    publish(outputs, _ -> true);
+  }
+
+  /** The same, but only some keys get weights, which take far longer than snapshots. */
+  public void publish(Outputs outputs, Predicate<KeyState> isWeighed) {
     Estimator estimator = new Estimator(rules.publishGrid());
     Publisher publisher = new Publisher(estimator, new Decider(rules, estimator), outputs, null);
-    keys().forEach(state -> publisher.publish(state, now));
+    for (KeyState state : keys()) {
+      if (isWeighed.test(state)) {
+        publisher.publish(state, now);
+      } else {
+        state.arms().forEach(arm -> publishSnapshot(estimator, state, arm, outputs));
+      }
+    }
     Stream<Alert> alerts =
         rowByRow == null
             ? stages.alerts().stream()
@@ -137,11 +149,14 @@ public final class Analysis {
                                 .estimate()
                                 .credibleInterval()))))
         .sorted(Comparator.comparingDouble(each -> -each.score))
-        .forEachOrdered(each ->
-            outputs.snapshot(
-                each.state.key(),
-                ArmState.visible(each.arm.name()),
-                estimator.snapshot(each.state, each.arm, Instant.ofEpochMilli(now))));
+        .forEachOrdered(each -> publishSnapshot(estimator, each.state, each.arm, outputs));
+  }
+
+  private void publishSnapshot(Estimator estimator, KeyState state, ArmState arm, Outputs outputs) {
+    outputs.snapshot(
+        state.key(),
+        ArmState.visible(arm.name()),
+        estimator.snapshot(state, arm, Instant.ofEpochMilli(now)));
   }
 
   private static Alert atItsEventTime(Alert alert) {

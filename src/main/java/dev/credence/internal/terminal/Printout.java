@@ -1,6 +1,8 @@
 package dev.credence.internal.terminal;
 
+import dev.credence.internal.decision.Lineup;
 import dev.credence.internal.evidence.Belief;
+import dev.credence.internal.evidence.KeyState;
 import dev.credence.internal.model.Memory;
 import dev.credence.internal.model.Model;
 import dev.credence.internal.model.Rules;
@@ -106,6 +108,11 @@ public final class Printout implements Outputs {
               .formatted(
                   BadInput.quote(snapshot.key()), BadInput.quote(model.name()), snapshot.trials()));
     }
+  }
+
+  /** Returns true if anything of a key's weights would be printed. */
+  public boolean showsWeightsOf(KeyState state) {
+    return kind == Kind.WEIGHTS || (kind.isTabular() && !new Lineup(state).isLoneArm());
   }
 
   @Override

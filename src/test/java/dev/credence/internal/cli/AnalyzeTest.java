@@ -213,6 +213,26 @@ class AnalyzeTest {
   }
 
   @Test
+  void aLoneArmStillShowsItsTerms(@TempDir Path folder) throws IOException {
+    String events =
+        """
+        {"key":"plain","arm":"a","outcome":true}
+        {"key":"set","arm":"a","outcome":true}
+        {"key":"set","arm":"a","set":{"paused":true}}
+        {"key":"listed","arm":"a","outcome":true}
+        """;
+    Path settings =
+        Files.writeString(
+            folder.resolve("terms.yaml"),
+            "models: [{match: listed, decisions: {arms: [{name: a, share: 0.25}]}}]");
+    assertThat(Cli.run(events, "analyze", "-", "--config=" + settings).out().lines().skip(1))
+        .satisfiesExactly(
+            listed -> assertThat(listed).contains("share 25%"),
+            plain -> assertThat(plain).doesNotContain("share", "paused"),
+            set -> assertThat(set).contains("paused"));
+  }
+
+  @Test
   void anAdWithNoImpressionsIsNotTheBestHoweverFewTheClicks() {
     assertThat(
             Cli.run(
