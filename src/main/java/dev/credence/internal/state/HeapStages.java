@@ -54,7 +54,8 @@ final class HeapStages {
     eventBatch = new EventBatch(rules, detail);
     attributor = new Attributor(rules, new HeapTable(), Long.MAX_VALUE, rejects, now);
     changedKeys =
-        new ChangedKeys(new KeyStore(rules, keys, detail, 0), new ForgottenKeys(rules, keys, now));
+        new ChangedKeys(
+            new KeyStore(rules, keys, detail, null), new ForgottenKeys(rules, keys, now));
     alerts = new Alerts(keys, found::add);
   }
 

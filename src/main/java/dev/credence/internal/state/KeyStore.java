@@ -22,18 +22,18 @@ final class KeyStore {
   private final Table table;
 
   private final Detail detail;
-
-  private final KeyFilter filter;
+  private final @Nullable KeyFilter filter;
 
   KeyStore(Rules rules, Table table) {
-    this(rules, table, Detail.SERVICE, 0);
+    this(rules, table, Detail.SERVICE, null);
   }
 
-  KeyStore(Rules rules, Table table, Detail detail, long filterBytes) {
+  /** A filter is of use only to the one store that saves and surveys all of a table's keys. */
+  KeyStore(Rules rules, Table table, Detail detail, @Nullable KeyFilter filter) {
     this.detail = detail;
     this.rules = rules;
     this.table = table;
-    filter = new KeyFilter(filterBytes);
+    this.filter = filter;
   }
 
   /** Returns the key under today's settings. If they have changed, every arm is marked changed. */
@@ -57,11 +57,13 @@ final class KeyStore {
   }
 
   private byte @Nullable [] rowOf(String key) {
-    return filter.mayBeStored(key) ? table.get(Section.KEYS.key(key)) : null;
+    return filter == null || filter.mayBeStored(key) ? table.get(Section.KEYS.key(key)) : null;
   }
 
   void save(KeyState state) {
-    filter.add(state.key());
+    if (filter != null) {
+      filter.add(state.key());
+    }
     for (ArmState arm : state.deleted()) {
       if (!arm.name().isEmpty()) {
         table.put(Section.ARMS.key(state.key(), arm.name()), null);
@@ -104,7 +106,9 @@ final class KeyStore {
    */
   List<Table.Row> survey(@Nullable String after, int limit) {
     List<Table.Row> rows = rows("", after, limit);
-    filter.addPage(rows.stream().map(KeyStore::keyOf), rows.size() < limit);
+    if (filter != null) {
+      filter.addPage(rows.stream().map(KeyStore::keyOf), rows.size() < limit);
+    }
     return rows;
   }
 

@@ -99,7 +99,9 @@ public final class Shard {
     waiting = new WaitingRequests(queues, this::answer);
     fence = new ForgetFence(queues, place.partitions());
     ForgottenKeys forgotten = new ForgottenKeys(rules, keys, now);
-    KeyStore store = new KeyStore(rules, keys, Detail.SERVICE, (long) (FILTER_SHARE * heapBudget));
+    KeyStore store =
+        new KeyStore(
+            rules, keys, Detail.SERVICE, new KeyFilter((long) (FILTER_SHARE * heapBudget)));
     changedKeys = new ChangedKeys(store, forgotten);
     Estimator estimator = new Estimator(rules.publishGrid());
     decider = new Decider(rules, estimator);

@@ -69,8 +69,10 @@ final class EarlyDecisions {
     });
     // Sending can block, so it is done while no shard is held.
     answers.forEach(answer ->
-        OutputForwarder.sendDecision(
-            answer.decision, answer.to.headers(), topology.activity(), context, SINK));
+        context.forward(
+            OutputForwarder.recordOf(
+                answer.decision, answer.to.headers(), topology.activity(), now),
+            SINK));
   }
 
   private void answer(PendingRequest pending, Shard shard, long now, List<Answer> answers) {

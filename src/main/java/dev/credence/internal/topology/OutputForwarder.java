@@ -46,25 +46,14 @@ final class OutputForwarder implements Outputs, ShuffleBatch.Sink {
   @Override
   public void decision(Decision decision, byte[] headers) {
     decided = true;
-    published = true;
-    sendDecision(decision, headers, activity, context, exits.get(Topic.DECISIONS));
+    forward(Topic.DECISIONS, recordOf(decision, headers, activity, context.currentSystemTimeMs()));
   }
 
-  /** Counts a decision, and sends it to a node with its request's packed headers. */
-  static void sendDecision(
-      Decision decision,
-      byte[] headers,
-      Activity activity,
-      ProcessorContext<String, ? super Decision> context,
-      @Nullable String node) {
+  /** Counts a decision, and returns its record, with its request's packed headers. */
+  static Record<String, Decision> recordOf(
+      Decision decision, byte[] headers, Activity activity, long now) {
     activity.decisions.increment();
-    context.forward(
-        new Record<>(
-            decision.key(),
-            decision,
-            context.currentSystemTimeMs(),
-            RequestHeaders.unpack(headers)),
-        node);
+    return new Record<>(decision.key(), decision, now, RequestHeaders.unpack(headers));
   }
 
   @Override
@@ -100,7 +89,11 @@ final class OutputForwarder implements Outputs, ShuffleBatch.Sink {
   }
 
   private void forward(Topic topic, @Nullable String key, @Nullable Object value) {
+    forward(topic, new Record<>(key, value, context.currentSystemTimeMs()));
+  }
+
+  private void forward(Topic topic, Record<String, ?> record) {
     published = true;
-    context.forward(new Record<>(key, value, context.currentSystemTimeMs()), exits.get(topic));
+    context.forward(record, exits.get(topic));
   }
 }

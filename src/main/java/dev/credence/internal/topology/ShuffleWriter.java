@@ -54,20 +54,13 @@ final class ShuffleWriter {
   /** Forwards all of a digest, which cannot be used again. */
   void send(Digest digest, long now) {
     EventBatch batch = digest.batch;
-    Headers headers = new RecordHeaders();
     if (!batch.requests().isEmpty()) {
       topology.pacing().sawRequest();
       if (decisions != null) {
         decisions.answer(batch.requests(), now);
       }
     }
-    if (!batch.requests().isEmpty()) {
-      long readAt = RequestClock.now();
-      headers.add(READ_AT_HEADER, RequestClock.stamp(readAt));
-      if (!topology.pacing().isDeepInABacklog()) {
-        topology.progress().expectRequests(readAt);
-      }
-    }
+    Headers headers = batch.requests().isEmpty() ? null : startWaitOfRequests();
     topology.activity().events.add(digest.events());
     topology.activity().skipped.add(digest.skipped());
     topology.activity().replacedTimes.add(batch.replacedTimes());
@@ -77,6 +70,15 @@ final class ShuffleWriter {
     batch.drain(partitions, toShards, sink(InternalTopic.TRIAL_EVENTS, now, null));
     digest.rejects.forEach(rejects::add);
     rejects.flush(toShards, now);
+  }
+
+  /** For requests that go on to their shards, returns the headers that say what they wait for. */
+  private Headers startWaitOfRequests() {
+    long readAt = RequestClock.now();
+    if (!topology.pacing().isDeepInABacklog()) {
+      topology.progress().expectRequests(readAt);
+    }
+    return new RecordHeaders().add(READ_AT_HEADER, RequestClock.stamp(readAt));
   }
 
   private ShuffleBatch.Sink sink(InternalTopic topic, long now, @Nullable Headers headers) {
