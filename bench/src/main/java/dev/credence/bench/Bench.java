@@ -63,7 +63,7 @@ public final class Bench {
       if (quick) {
         // A real broker has long been running. With one round, the first contender alone would pay
         // for its cold code.
-        race.run(Contender.CREDENCE);
+        race.run(only.isEmpty() ? Contender.CREDENCE : only.getFirst());
       }
       for (int round = 0; round < (quick ? 1 : 3); round++) {
         for (Contender contender : only.isEmpty() ? workload.contenders() : only) {
