@@ -55,8 +55,13 @@ class SoakIT {
                         settings, i % 2 == 0 ? seen : seen.withTrialId(second + "-" + i)));
           }
           Thread.sleep(Math.max(0, start + 1000L * second - System.currentTimeMillis()));
+          if (second % 60 == 0) {
+            samples
+                .computeIfAbsent("live heap", _ -> new ArrayList<>())
+                .add(liveHeap(instance, api));
+          }
           if (second % 10 == 0) {
-            sample(instance, api, folder.resolve("credence-data"))
+            sample(instance, folder.resolve("credence-data"))
                 .forEach((name, value) ->
                     samples.computeIfAbsent(name, _ -> new ArrayList<>()).add(value));
           }
@@ -82,15 +87,28 @@ class SoakIT {
                 .isLessThan(1.2 * Collections.max(quarters.subList(0, 3))));
   }
 
-  private static Map<String, Long> sample(Child instance, Api api, Path data) throws IOException {
+  private static Map<String, Long> sample(Child instance, Path data) throws IOException {
     String status = Files.readString(Path.of("/proc/" + instance.pid() + "/status"));
     return Map.of(
-        "heap",
-            sum("jvm_memory_committed_bytes\\{area=\"heap\".*} (\\S+)", api.get("/metrics").body()),
         "heap and native", 1024 * sum("RssAnon:\\s+(\\d+)", status),
         "snapshots", size(data.resolve("kafka"), "snapshots"),
         "changelogs and shuffles", size(data.resolve("kafka"), "credence-"),
         "local stores", size(data, "state"));
+  }
+
+  /** The heap's size says little, as the collector may take all that it is allowed. */
+  private static long liveHeap(Child instance, Api api) throws Exception {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    assertThat(
+            new ProcessBuilder(jcmd.toString(), String.valueOf(instance.pid()), "GC.run")
+                .start()
+                .waitFor())
+        .isZero();
+    // All that survives a full collection is in the old generation.
+    long live =
+        sum("jvm_memory_used_bytes\\{.*(?:Old|Tenured) Gen.*} (\\S+)", api.get("/metrics").body());
+    assertThat(live).isPositive();
+    return live;
   }
 
   private static long sum(String pattern, String text) {
