@@ -53,9 +53,7 @@ class ProbesTest {
 
   @Test
   void anOpenTransactionIsWaitedForOnlySoLong() {
-    ends.put(INPUT, 5L);
-    read.put(INPUT, 3L);
-    readableEnd = 3;
+    readUpToAnOpenTransaction();
     startAndLook(1);
     probes.look(PATIENCE);
     assertThat(watermarks.firstSince(Stage.UPDATE, 1)).isNull();
@@ -140,9 +138,7 @@ class ProbesTest {
 
   @Test
   void eachProbeRunsOutOfPatienceInItsOwnTime() {
-    ends.put(INPUT, 5L);
-    read.put(INPUT, 3L);
-    readableEnd = 3;
+    readUpToAnOpenTransaction();
     startAndLook(1);
     startAndLook(200);
     probes.look(300);
@@ -152,6 +148,12 @@ class ProbesTest {
 
     probes.look(460);
     assertThat(watermarks.firstSince(Stage.UPDATE, 200)).isNotNull();
+  }
+
+  private void readUpToAnOpenTransaction() {
+    ends.put(INPUT, 5L);
+    read.put(INPUT, 3L);
+    readableEnd = 3;
   }
 
   private void startAndLook(long now) {
